@@ -1,0 +1,81 @@
+"""The `catalog` command. Each subcommand is a module that is imported only when it is used."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from catalog.model import CatalogError
+from catalog.suggest import nearest
+from catalog.version import __version__
+
+_COMMANDS = (
+    "build",
+    "serve",
+    "check",
+    "list",
+    "report",
+    "show",
+    "search",
+    "resolve",
+    "prompt",
+    "new",
+    "explain",
+    "init",
+    "mcp",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            near = nearest(cmd_name, _COMMANDS, limit=1)
+            ctx.fail(f"No such command '{cmd_name}'." + (f" Did you mean '{near[0]}'?" if near else ""))
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group("catalog", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="catalog", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Check the AI-agent definitions in a folder, and turn them into a searchable site."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    from catalog.cli.terminal import complain
+
+    try:
+        with cli.make_context("catalog", arguments) as context:
+            cli.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except CatalogError as error:
+        complain(str(error))
+        return 2
+    except (KeyboardInterrupt, click.Abort):
+        complain("Interrupted.")
+        return 130
+    except BrokenPipeError:
+        # The reader has what it wanted. Python would complain again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        complain(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+        return 2
+    return 0

@@ -1,0 +1,20 @@
+import click
+
+from catalog.cli import terminal
+from catalog.rules import RULES
+from catalog.rules.grading import unknown_rule
+
+
+@click.command("explain")
+@click.argument("rule", required=False)
+@terminal.root_option
+def command(rule: str | None, root: object) -> None:
+    """Explain a rule, or list them all."""
+    if rule is None:
+        terminal.say(f"{click.style(name.ljust(22), bold=True)}{RULES[name].summary}" for name in sorted(RULES))
+    elif rule in RULES:
+        found = RULES[rule]
+        terminal.say([f"{click.style(rule, bold=True)} ({found.category})", "", found.summary, "", found.explanation])
+    else:
+        terminal.complain(unknown_rule(rule))
+        terminal.finish(True)

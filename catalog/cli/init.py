@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import click
+
+from catalog import config
+from catalog.cli import terminal
+from catalog.model import CatalogError
+
+_PLUGIN = """\
+plugins:
+  - catalog:
+      # Patterns are written as in .gitignore.
+      include: []   # read these, although they are ignored or in a fixture, output or dependency folder
+      exclude: []   # pass over these
+      external: []  # names and paths that live outside this tree
+      rules: {}     # such as `unused-resource: off`; `catalog explain` lists them
+"""
+_SITE = """\
+site_name: Agent catalogue
+docs_dir: catalog_pages  # Markdown pages of your own, published beside the catalogue
+use_directory_urls: false
+theme:
+  name: catalog
+"""
+
+
+@click.command("init")
+@terminal.root_option
+def command(root: Path) -> None:
+    """Write a starter configuration."""
+    existing = next((root / name for name in config.FILE_NAMES if (root / name).exists()), None)
+    if existing and config.load(root).file:
+        terminal.say(f"{existing} already configures catalog; nothing was changed.")
+    elif existing:
+        raise CatalogError(
+            f"{existing} belongs to another site, and was left alone. To add the catalogue to it, add:\n\n{_PLUGIN}"
+        )
+    else:
+        # MkDocs needs its folder of pages to exist, and git keeps no empty folder.
+        (root / "catalog_pages").mkdir(exist_ok=True)
+        (root / "catalog_pages" / ".gitkeep").touch()
+        (root / "mkdocs.yml").write_text(_SITE + _PLUGIN, encoding="utf-8")
+        terminal.say(f"Wrote {root / 'mkdocs.yml'} and {root / 'catalog_pages'}/. Next: catalog build")

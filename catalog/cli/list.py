@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from catalog.cli import terminal
+from catalog.pipeline import Project, require_content
+from catalog.reports import json_output, text
+
+
+@click.command("list")
+@terminal.root_argument
+@terminal.format_option("text", "json")
+def command(root: Path, output: str) -> None:
+    """List what was found, and what was passed over."""
+    project = Project.open(root)
+    with terminal.progress() as progress:
+        catalog = project.analyze(progress)
+    require_content(catalog, project.root)
+    if output == "json":
+        terminal.say(json_output.dumps(json_output.listing(catalog)))
+    else:
+        terminal.say(text.listing(catalog))
+        terminal.say(text.skipped(catalog.skipped, verbose=True))
+        terminal.say(text.summary(catalog, catalog.findings, "`catalog check` shows them." if catalog.findings else ""))

@@ -1,0 +1,101 @@
+"""The `catalog` plugin block of `mkdocs.yml`, read as plain data: no hook or plugin of that file is loaded."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from catalog.model import CatalogError, KeyPath
+from catalog.syntax import schema, yaml
+from catalog.syntax.source import Source
+from catalog.tree import Unreadable
+
+FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    file: Path | None = None  # the mkdocs.yml that lists the plugin
+    root: str = "."  # the folder to scan, from that file
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    external: tuple[str, ...] = ()
+    dialects: Mapping[str, str] = field(default_factory=dict)
+    rules: Mapping[str, str] = field(default_factory=dict)
+    overrides: tuple[tuple[tuple[str, ...], Mapping[str, str]], ...] = ()
+    site: Mapping[str, Any] = field(default_factory=dict)
+    place: Callable[[KeyPath], str] = field(default=lambda keys: "mkdocs.yml", compare=False)
+
+    def error(self, keys: KeyPath, message: str) -> CatalogError:
+        return CatalogError(f"{self.place(keys)}: {message}")
+
+
+def load(folder: Path) -> Config:
+    """The configuration in a folder. A `mkdocs.yml` that does not list the plugin is some other site's."""
+    file = next((folder / name for name in FILE_NAMES if (folder / name).is_file()), None)
+    if file is None or not file.resolve().is_relative_to(folder.resolve()):
+        return Config()
+    try:
+        source = Source.decode(file.name, file.read_bytes())
+    except (OSError, Unreadable) as error:
+        raise CatalogError(f"{file} cannot be read as text. Check its permissions and its encoding.") from error
+    if "catalog" not in source.text:
+        return Config()
+    document = yaml.parse(source, any_tag=True)
+    if document.problem and document.problem.rule != "duplicate-key":
+        line = source.span(document.problem.offset).line
+        raise CatalogError(f"{file}:{line}: {document.problem.message}. {document.problem.remedy}")
+    block = _plugin_keys(document.get("plugins"))
+    if block is None:
+        return Config()
+    return parse(document.get(*block), file, lambda keys: f"{file}:{document.key_span(*block, *keys).line}")
+
+
+def parse(
+    options: Any, file: Path | None = None, place: Callable[[KeyPath], str] = lambda keys: "mkdocs.yml"
+) -> Config:
+    options = options or {}
+    if found := schema.breaches("config", options):
+        raise CatalogError("\n".join(f"{place(breach.keys)}: {breach.message}. {breach.remedy}" for breach in found))
+    return Config(
+        file=file,
+        root=options.get("root", "."),
+        include=tuple(options.get("include", ())),
+        exclude=tuple(options.get("exclude", ())),
+        external=tuple(options.get("external", ())),
+        dialects=options.get("dialects", {}),
+        rules=_grades(options.get("rules", {})),
+        overrides=tuple((tuple(item["paths"]), _grades(item["rules"])) for item in options.get("overrides", ())),
+        site=options.get("site", {}),
+        place=place,
+    )
+
+
+def matches(patterns: Sequence[str], path: str) -> bool:
+    """Whether a path fits patterns written as in `.gitignore`."""
+    return bool(patterns) and _matcher(tuple(patterns))(path)
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except ValueError as error:
+        raise CatalogError(f"mkdocs.yml: {error}. Write patterns as in .gitignore.") from error
+
+
+def _grades(rules: Mapping[str, Any]) -> dict[str, str]:
+    # MkDocs' own YAML parser reads a bare `off` as false.
+    return {rule: grade or "off" for rule, grade in rules.items()}
+
+
+def _plugin_keys(plugins: Any) -> KeyPath | None:
+    if isinstance(plugins, dict) and "catalog" in plugins:
+        return "plugins", "catalog"
+    for index, plugin in enumerate(plugins if isinstance(plugins, list) else ()):
+        if plugin == "catalog" or (isinstance(plugin, dict) and "catalog" in plugin):
+            return "plugins", index, "catalog"
+    return None

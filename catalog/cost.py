@@ -1,0 +1,26 @@
+"""What an entry costs in a model's context. Hosts' tokenizers differ and most are closed, so this is an estimate."""
+
+from math import ceil
+from typing import NamedTuple
+
+from catalog.model import Entry
+
+METHOD = "Estimated as one token for every four bytes of UTF-8 text."
+
+
+class Cost(NamedTuple):
+    always: int  # in every session, used or not
+    on_use: int  # more, once it is called
+
+
+def tokens(text: str) -> int:
+    return ceil(len(text.encode("utf-8", "replace")) / 4)
+
+
+def cost(entry: Entry) -> Cost:
+    # Reformatting is no change of cost, and runs of white space are nearly free in real tokenizers.
+    body = tokens(" ".join(entry.body.split()))
+    if entry.preloaded == "body":
+        return Cost(body, 0)
+    listing = " ".join(f"{entry.name} {entry.description} {entry.when_to_use}".split())
+    return Cost(tokens(listing) if entry.preloaded == "description" else 0, body)

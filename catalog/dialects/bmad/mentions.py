@@ -1,0 +1,112 @@
+"""References up to v4: declared dependencies, and the names and paths that prose mentions."""
+
+import re
+from bisect import bisect
+from collections.abc import Container
+
+from catalog.dialects.bmad import layout
+from catalog.dialects.kit.reader import Reader, is_placeholder
+from catalog.model import Lookup, Severity, Span
+from catalog.suggest import without_extension
+from catalog.syntax.files import Files
+from catalog.tree import basename, join
+
+RESOURCE_FOLDERS = ("tasks", "templates", "checklists", "utils", "data", "workflows")
+_EXTENSIONS = ("", ".md", ".yaml", ".yml")
+_MENTION = re.compile(
+    r"(?<![\w./{#-])(?:"
+    r"(?:(?P<root>\{root\}|\.?bmad-[\w-]+)/)?(?P<folder>[a-z][a-z-]*)[/#](?P<file>[\w.-]*\w)(?![\w/{*<\[-]|\.[{*])"
+    r"|(?P<name>\w++(?:-\w++)++(?:\.ide)?(?:\.(?:md|ya?ml))?)(?![/{*-])"
+    r")"
+)
+_FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
+_ILLUSTRATION = re.compile(r"\be\.g\b|\bexample|such as|\bif (?:it )?exists|optional", re.IGNORECASE)
+_CALLED_BEFORE = re.compile(r"\b(task|template|checklist):? [`'\"]?$", re.IGNORECASE)
+_CALLED_AFTER = re.compile(r"[`'\"]? (task|template|checklist)\b")
+_VERB_BEFORE = re.compile(r"\b(?:run|execute|use)s? (?:the )?[`'\"]?$", re.IGNORECASE)
+
+
+class Mentions:
+    def __init__(self, reader: Reader, declared_root: str = "", *, samples_in_fences: bool = False) -> None:
+        self.reader = reader
+        self._fences = [fence.start() for fence in _FENCE.finditer(reader.text)] if samples_in_fences else []
+        self.roots = reader.files.once(layout.search_path, reader.scope)
+        named = (join(base, declared_root) for base in (join(reader.scope, ".."), "") if declared_root)
+        self.roots += tuple(root for root in named if root not in self.roots and reader.files.tree.is_folder(root))
+
+    def candidates(self, folders: tuple[str, ...], name: str, roots: tuple[str, ...] = ()) -> tuple[str, ...]:
+        if name.startswith("/"):
+            return (name,)
+        return tuple(
+            join(root, folder, name + extension)
+            for root in roots or self.roots
+            for folder in folders
+            for extension in _EXTENSIONS
+        )
+
+    def declare(self, folder: str, name: str, span: Span, relation: str = "", via: str = "") -> None:
+        paths = self.candidates((folder,), name)
+        self.reader.refer(name, span, relation or layout.kind_of(folder), "error", paths=paths, declared=True, via=via)
+
+    def scan(self, start: int, end: int, *, via: str = "", defined: Container[str] = ()) -> None:
+        """`via` names the command that the text describes, where a name is meant more literally than elsewhere."""
+        text = self.reader.text
+        for match in _MENTION.finditer(text, start, end):
+            before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
+            if before.startswith("REQUEST-RESOLUTION") or "Example: " in before or before.endswith("*"):
+                continue
+            if match["name"] is None:
+                self._path(match, before, via)
+            elif match["name"] not in defined:
+                self._name(match, before, via)
+
+    def _is_sample(self, match: re.Match[str], before: str) -> bool:
+        in_fence = bisect(self._fences, match.start()) % 2
+        return bool(in_fence or is_placeholder(match["file"] or match["name"]) or _ILLUSTRATION.search(before))
+
+    def _path(self, match: re.Match[str], before: str, via: str) -> None:
+        folder, file, root = match["folder"], match["file"], match["root"]
+        if folder not in self.reader.files.once(layout.kinds_in, self.reader.scope):
+            return
+        roots: tuple[str, ...] = ()
+        if root and root != "{root}" and root not in layout.CORES:
+            known = self.reader.files.once(layout.roots)
+            roots = tuple(other for other in known if basename(other).lstrip(".") == root.lstrip("."))
+        outright = root and (roots or root == "{root}" or root in layout.CORES)
+        severity: Severity | None = "warning" if outright and not self._is_sample(match, before) else None
+        span = self.reader.source.span(*match.span())
+        paths = self.candidates((folder,), file, roots)
+        self.reader.refer(match[0], span, layout.kind_of(folder), severity, paths=paths, via=via)
+
+    def _name(self, match: re.Match[str], before: str, via: str) -> None:
+        written = match["name"]
+        name = without_extension(written)
+        after = _CALLED_AFTER.match(self.reader.text, match.end())
+        called = _CALLED_BEFORE.search(before) or (after if _VERB_BEFORE.search(before) else None)
+        suffix = {"tmpl": "template", "task": "task", "checklist": "checklist"}.get(name.rpartition("-")[2], "")
+        kind = suffix if suffix != "task" and suffix else called[1].lower() if called else suffix
+        known = any(name in self.reader.files.once(_resource_names, root) for root in self.roots)
+        severity: Severity | None = None
+        if kind and name.islower() and not self._is_sample(match, before):
+            quoted = before.endswith("`") or name != written
+            if via and (called or quoted or suffix == "template"):
+                severity = "warning"
+            elif suffix == "template" or (called and quoted):
+                severity = "warning" if _VERB_BEFORE.search(before) or (called and quoted) else "note"
+        if not known and not severity:
+            return
+        span = self.reader.source.span(*match.span())
+        if name != written:
+            folders = sorted(RESOURCE_FOLDERS, key=lambda folder: layout.KINDS[folder] != kind)
+            paths = self.candidates(tuple(folders[: len(folders) if known else 1]), written)
+            self.reader.refer(written, span, kind or "file", severity, paths=paths, via=via)
+        else:
+            kinds = sorted((layout.KINDS[folder] for folder in RESOURCE_FOLDERS), key=lambda other: other != kind)
+            lookup = Lookup(name=name, kinds=tuple(kinds[: len(kinds) if known else 1]), scopes=self.roots)
+            self.reader.refer(written, span, kind or "file", severity, lookup=lookup, via=via)
+
+
+def _resource_names(files: Files, root: str) -> frozenset[str]:
+    return frozenset(
+        without_extension(name) for folder in RESOURCE_FOLDERS for name in files.tree.children(join(root, folder))
+    )

@@ -1,0 +1,175 @@
+"""v4 agents, a YAML block in Markdown, and the YAML web agents that came before them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from catalog.dialects.bmad import layout
+from catalog.dialects.bmad.mentions import Mentions
+from catalog.dialects.kit.reader import Reader
+from catalog.model import CAPABILITIES, TOP, Command, Invocation, KeyPath, Section
+from catalog.suggest import nearest
+from catalog.syntax import secrets, yaml
+from catalog.syntax.document import Document, flatten
+from catalog.tree import join, stem
+
+_USAGE = re.compile(r"\*?([^\s{\"]+)((?:\s*\{[^}]*\})*)")
+_LISTS = (
+    ("Principles", ("persona", "core_principles")),
+    ("Principles", ("core_principles",)),
+    ("Start-up", ("startup",)),
+    ("Activation", ("activation-instructions",)),
+)
+_BOILERPLATE = ("IDE-FILE-RESOLUTION", "REQUEST-RESOLUTION")
+
+
+def parse_command(usage: str, description: str, line: int) -> Command | None:
+    match = _USAGE.match(usage.strip())
+    if match is None:
+        return None
+    name, *aliases = (word.lstrip("*") for word in match[1].split("|"))
+    parameters = tuple(re.findall(r"\{([^}]*)\}", match[2]))
+    written = " ".join([f"*{name}", *(f"{{{parameter}}}" for parameter in parameters)])
+    return Command(name, written, " ".join(description.split()), tuple(aliases), parameters, line)
+
+
+def labelled(title: str, values: dict[str, Any]) -> tuple[Section, ...]:
+    items = tuple(
+        (key.replace("_", " ").capitalize(), text) for key, value in values.items() if (text := flatten(value))
+    )
+    return (Section(title, items),) if items else ()
+
+
+def bulleted(title: str, values: list[Any]) -> tuple[Section, ...]:
+    return (Section(title, tuple(("", flatten(value)) for value in values)),) if values else ()
+
+
+def read_v4_agent(reader: Reader) -> None:
+    embedded = reader.path.endswith(".md")
+    document, body = _read_block(reader) if embedded else (reader.data("bmad-agent"), secrets.mask(reader.text))
+    name = stem(reader.path)
+    mentions = Mentions(reader, document.text("root"))
+    for folder in document.mapping("dependencies"):
+        for text, keys in document.strings("dependencies", folder):
+            mentions.declare(folder, text, document.find(keys, text))
+    if persona := document.text("agent", "persona"):
+        mentions.declare("personas", persona, document.find(("agent", "persona"), persona))
+    commands = tuple(_commands(reader, document, mentions))
+    for key in document.mapping():
+        place = document.place((key,))
+        if key not in ("dependencies", "commands", *_BOILERPLATE) and not key.endswith("RESOLUTION"):
+            mentions.scan(place.start, place.end)
+    _check_names(reader, document, name)
+    sections = labelled("Persona", {k: v for k, v in document.mapping("persona").items() if k != "core_principles"})
+    for title, keys in _LISTS:
+        sections += bulleted(title, document.sequence(*keys))
+    reader.add(
+        name,
+        span=document.span("agent", "id"),
+        title=" · ".join(filter(None, (document.text("agent", "name"), document.text("agent", "title")))),
+        description=document.text("agent", "whenToUse")
+        or document.text("agent", "description")
+        or document.text("persona", "identity"),
+        body=body,
+        body_language="markdown" if embedded else "yaml",
+        group=layout.group_of(reader.scope, reader.files),
+        invocations=_invocations(reader, name),
+        capabilities=CAPABILITIES,
+        commands=commands,
+        sections=sections,
+    )
+
+
+def _read_block(reader: Reader) -> tuple[Document, str]:
+    block = reader.files.once(layout.agent_block, reader.path)
+    if block is None:
+        message = "The agent has no fenced `yaml` block, so BMAD finds no configuration in it"
+        reader.fault("missing-header", "error", TOP, message, "Add the block, with `agent`, `persona` and `commands`.")
+        return Document(reader.source, None, dict), reader.text
+    document = block.document
+    if not block.closed:
+        message = "The `yaml` block is never closed, so BMAD finds no configuration in it"
+        reader.fault(
+            "unclosed-fence",
+            "error",
+            reader.source.span(block.fence, block.start - 1),
+            message,
+            "End it with a line of three backticks.",
+        )
+    elif reader.parsed(document):
+        reader.validate(document, "bmad-agent", "warning")
+    if document.problem and document.problem.rule == "invalid-syntax":
+        document = _with_later_fields(reader, block)
+    text = reader.text
+    return document, text[: block.start] + secrets.mask(text[block.start : block.end]) + text[block.end :]
+
+
+def _with_later_fields(reader: Reader, block: layout.Block) -> Document:
+    """The parser stops at a fault, but the fields after it are still worth showing."""
+    partial = block.document
+    rest = yaml.recover(reader.source, block.start, block.end, (), partial.problem)
+    sound = {key: value for key, value in rest.mapping().items() if not isinstance(value, str)}
+    places = partial.places | {keys: place for keys, place in rest.places.items() if keys[0] in sound}
+    return Document(reader.source, partial.mapping() | sound, lambda: places, partial.problem, block.start)
+
+
+def _commands(reader: Reader, document: Document, mentions: Mentions) -> Iterator[Command]:
+    items: list[tuple[KeyPath, str, str]] = []
+    items += [(("commands", key), key, flatten(value)) for key, value in document.mapping("commands").items()]
+    for index, item in enumerate(document.sequence("commands")):
+        if isinstance(item, dict):
+            items += [(("commands", index, key), key, flatten(value)) for key, value in item.items()]
+        elif isinstance(item, str):
+            items.append((("commands", index), item, ""))
+    for keys, usage, description in items:
+        place = document.place(keys)
+        end = place.end
+        if " - " in usage or not description:
+            # `*bake - Start: now` is split by YAML at the colon, and the note after a quoted name is not in the data.
+            end = max(end, reader.source.line_bounds(document.key_span(*keys).line)[1])
+            after = reader.text[place.end : end].strip()
+            note = usage.partition(" - ")[2] or (after[1:] if after.startswith("-") else "")
+            description = ": ".join(filter(None, (note, description)))
+        if command := parse_command(usage, description, document.key_span(*keys).line):
+            named = reader.text.find(command.name, place.key_start, end)
+            mentions.scan(
+                max(named + len(command.name), place.start) if named >= 0 else place.start, end, via=command.name
+            )
+            yield command
+
+
+def _check_names(reader: Reader, document: Document, name: str) -> None:
+    declared = document.text("agent", "id")
+    if declared and declared != name:
+        message = f"`agent.id` is `{declared}`, but BMAD knows this agent by its file name, `{name}`"
+        reader.fault(
+            "name-mismatch", "warning", document.span("agent", "id"), message, f"Set `id: {name}`.", subject=declared
+        )
+    known = [
+        key
+        for key in (*_BOILERPLATE, "dependencies", "commands", "persona", "activation-instructions")
+        if key not in document.mapping()
+    ]
+    for key in document.mapping():
+        if (near := nearest(key, known, limit=1)) and abs(len(near[0]) - len(key)) < 3:
+            message, remedy = f"Unknown key `{key}`", f"Rename it to `{near[0]}`."
+            reader.fault(
+                "unknown-key",
+                "warning",
+                document.key_span(key),
+                message,
+                remedy,
+                subject=key,
+                keys=(key,),
+                suggestions=near,
+                exact=True,
+            )
+
+
+def _invocations(reader: Reader, name: str) -> tuple[Invocation, ...]:
+    configs = (join(reader.scope, file) for file in ("core-config.yaml", "config.yaml"))
+    prefix = next(filter(None, (reader.files.document(path).text("slashPrefix") for path in configs)), "")
+    return (
+        Invocation("In Claude Code or Gemini CLI", f"/{prefix}:agents:{name}" if prefix else f"/{name}"),
+        Invocation("In Cursor", f"@{name}"),
+    )

@@ -1,0 +1,101 @@
+"""The paths of v6: `{project-root}/_bmad/<module>/...`, variables that stand for such paths, and relative ones."""
+
+import re
+from collections.abc import Mapping
+
+from catalog.dialects.bmad import layout
+from catalog.dialects.kit.reader import Reader, is_placeholder
+from catalog.model import KeyPath, Lookup, Severity, Span
+from catalog.syntax.document import Document
+from catalog.syntax.source import Source
+from catalog.tree import basename, join, parent
+
+_INSTALLED = re.compile(r"(?:\{project-root\}/)?(?:_bmad|\.bmad|bmad|\{bmad_folder\})/([\w-]+)/?(.*)")
+_VARIABLE = re.compile(r"\{([\w-]+)\}")
+_IN_PROSE = re.compile(
+    r"(?:\{project-root\}/(?:_bmad|\.bmad|bmad|\{bmad_folder\})|\{(?:installed_path|workflow_path|skill-root)\}|(?<![\w./}])\.\.?)"
+    r"/[\w./{}*<>-]{0,300}[\w}*>]"
+)
+_MADE_BY_INSTALLER = ("_config", "_memory", "_cfg", "custom", "render", "memory")
+_WRITTEN_LATER = re.compile(r"output|wip|status|destination|install$|cache", re.IGNORECASE)
+_ILLUSTRATION = re.compile(r"\be\.g\b|\bexample|such as|\bif (?:it )?exists|^\s*#\s", re.IGNORECASE)
+
+
+class Paths:
+    def __init__(self, reader: Reader, home: str, variables: Mapping[str, object] | None = None) -> None:
+        """`home` is the folder of the workflow or skill."""
+        self.reader = reader
+        self.home = home
+        self.variables = {key: value for key, value in (variables or {}).items() if isinstance(value, str)}
+
+    def declare(self, document: Document, keys: KeyPath, via: str = "") -> None:
+        value = document.text(*keys).strip()
+        span = document.find(keys, value)
+        if value.startswith("skill:"):
+            self.refer_to_skill(value[6:], span, via=via)
+        elif not _WRITTEN_LATER.search(str(keys[-1])) and " " not in value:
+            self.refer(value, span, "error", document.source, declared=True, via=via)
+
+    def declare_all(self, document: Document) -> None:
+        for keys, value in document.walk():
+            if keys and isinstance(value, str):
+                self.declare(document, keys)
+
+    def refer_to_skill(self, name: str, span: Span, *, via: str, path: str | None = None) -> None:
+        # A skill of another module may be installed beside this one, so only a source module's own miss is sure.
+        lookup = Lookup(name=name, kinds=("skill", "agent", "workflow"), scopes=(self.reader.scope,), anywhere=True)
+        self.reader.refer(name, span, "skill", "error", lookup=lookup, declared=True, via=via, path=path)
+
+    def scan(self, source: Source, start: int = 0) -> None:
+        for match in _IN_PROSE.finditer(source.text, start):
+            written = match[0]
+            before = source.text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
+            # Any other relative path is likelier to be in the user's project, or in a document to be written.
+            ours = written[0] == "{" or basename(written).startswith(("step-", "workflow"))
+            severity: Severity | None = "warning" if ours and not _ILLUSTRATION.search(before) else None
+            self.refer(written, source.span(*match.span()), severity, source)
+
+    def refer(
+        self,
+        written: str,
+        span: Span,
+        severity: Severity | None,
+        source: Source,
+        *,
+        declared: bool = False,
+        via: str = "",
+    ) -> None:
+        found = self._locate(written, parent(source.path))
+        if found is not None:
+            paths, optional = found
+            other = source.path if source.path != self.reader.path else None
+            self.reader.refer(
+                written, span, "file", severity, paths=paths, optional=optional, declared=declared, via=via, path=other
+            )
+
+    def _locate(self, written: str, folder: str) -> tuple[tuple[str, ...], bool] | None:
+        """Where the path may be in this tree, and whether it may be absent. None if it is no path of BMAD's."""
+        text = _VARIABLE.sub(lambda match: self.variables.get(match[1], match[0]), written[:500])
+        variable, _, rest = text.partition("/")
+        if variable in ("{installed_path}", "{workflow_path}", "{skill-root}"):
+            return None if is_placeholder(rest) else ((join(self.home, rest),), False)
+        if variable in (".", ".."):
+            return None if is_placeholder(rest) or not rest else ((join(folder, text), join(self.home, text)), False)
+        installed = _INSTALLED.fullmatch(text)
+        if installed is None or is_placeholder(installed[2]) or ":" in installed[2]:
+            return None
+        code, rest = installed.groups()
+        folders = self._module_folders(code)
+        paths = tuple(join(module, rest) for module in folders)
+        if rest.startswith("agents/") and rest.endswith(".md"):  # compiled from YAML, perhaps one folder deeper
+            sources = (f"{rest[:-3]}.agent.yaml", f"{rest[:-3]}/{basename(rest)[:-3]}.agent.yaml")
+            paths += tuple(join(module, name) for module in folders for name in sources)
+        return paths, not folders or code in _MADE_BY_INSTALLER or rest in ("config.yaml", "config.toml")
+
+    def _module_folders(self, code: str) -> list[str]:
+        modules = self.reader.files.once(layout.modules)
+        folders = [folder for folder, other in modules.items() if other == code]
+        beside = join(self.reader.scope, "..", code)
+        if not folders and self.reader.scope in modules and self.reader.files.tree.is_folder(beside):
+            folders.append(beside)
+        return sorted(folders, key=lambda folder: parent(folder) != parent(self.reader.scope))

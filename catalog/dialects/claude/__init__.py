@@ -1,0 +1,164 @@
+"""Claude Code: which files it loads from a project or a plugin, and how its agents look in a bare folder."""
+
+import re
+from dataclasses import replace
+
+from catalog.dialects.claude import layout, manifests, prompts
+from catalog.dialects.claude.tools import TOOLS
+from catalog.dialects.kit.protocol import (
+    Claim,
+    Dialect,
+    agent_fields,
+    collection_of,
+    enclosing,
+    host_path,
+    is_documentation,
+)
+from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.skills import claim_skill, is_skill_file
+from catalog.model import CAPABILITIES, Remedy
+from catalog.syntax.files import Files
+from catalog.tree import basename, join, parent
+
+_BUNDLED_SKILLS = (
+    "batch claude-api code-review dataviz debug design-sync doctor fewer-permission-prompts loop run "
+    "run-skill-generator simplify verify help init review plugin clear compact security-review"
+)
+_BUILTINS = {
+    **dict.fromkeys((("agent", "general-purpose"), ("agent", "claude")), CAPABILITIES),
+    **dict.fromkeys((("agent", "Explore"), ("agent", "Plan")), ("read",)),
+    ("agent", "statusline-setup"): ("read", "write"),
+    ("agent", "claude-code-guide"): ("read", "network"),
+    **{("skill", name): () for name in _BUNDLED_SKILLS.split()},
+}
+_FOLDERS = ("agents", "commands", "skills")
+
+
+def claim(path: str, files: Files) -> Claim | None:
+    if path.endswith(layout.MANIFEST):
+        return Claim("plugin", parent(parent(path)), form="plugin")
+    if path.endswith(layout.MARKETPLACE):
+        return Claim("marketplace", parent(parent(path)))
+    if is_documentation(path):
+        return None
+    plugin = enclosing(path, files.once(layout.plugins))
+    if plugin and (found := _claim_in_plugin(path, *plugin, files)):
+        return replace(found, form="plugin")
+    if project := host_path(path, files, ".claude"):
+        return _claim_in_project(path, *project, files)
+    if basename(path) == "CLAUDE.md" and files.source(path).text.strip():
+        return Claim("instructions", parent(path))
+    return None
+
+
+def _claim_component(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
+    if parts[0] == "skills" and len(parts) > 1:
+        return claim_skill(scope, parts[1:], files, path, host="Claude Code")
+    if parts[0] in ("agents", "commands") and path.endswith(".md") and len(parts) > 1:
+        return Claim(parts[0][:-1], scope, ":".join(parts[1:]).removesuffix(".md"))
+    return None
+
+
+def _moved(found: Claim | None, why: str, home: str) -> Claim | None:
+    return found and replace(found, misplaced=Remedy(why, f"Move it to `{home}`."))
+
+
+def _claim_in_project(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
+    if parts[0] + "s" in _FOLDERS:
+        right = [parts[0] + "s", *parts[1:]]
+        why = f"Claude Code looks in `{right[0]}/`, not `{parts[0]}/`"
+        return _moved(_claim_component(path, scope, right, files), why, join(scope, ".claude", *right))
+    if (parts[0] == "rules" and path.endswith(".md")) or parts == ["CLAUDE.md"]:
+        return Claim("instructions", scope)
+    if parts == ["settings.json"] and (files.document(path).problem or files.fields(path).keys() & {"hooks", "agent"}):
+        return Claim("hook", scope)
+    if parts in ([".mcp.json"], ["mcp.json"]):
+        return _moved(
+            Claim("mcp-server", scope), "Claude Code reads servers from the project's root", join(scope, ".mcp.json")
+        )
+    return _claim_component(path, scope, parts, files)
+
+
+def _claim_in_plugin(path: str, root: str, parts: list[str], files: Files) -> Claim | None:
+    listed = files.once(layout.plugins)[root].listed
+    if parts[0] == ".claude-plugin":
+        why = "A plugin's components belong beside `.claude-plugin/`, not in it"
+        return (
+            _moved(_claim_component(path, root, parts[1:], files), why, join(root, *parts[1:]))
+            if len(parts) > 2
+            else None
+        )
+    for key, targets in listed.items():
+        kind = layout.COMPONENTS[key]
+        inside = any(path == target or path.startswith(target + "/") or not target for target in targets)
+        if inside and (
+            is_skill_file(path)
+            if kind == "skill"
+            else path.endswith(".md" if kind in ("agent", "command") else ".json")
+        ):
+            return (
+                _claim_component(path, root, parts, files)
+                if parts[0] == key != "skills" and kind != "hook"
+                else Claim(kind, root)
+            )
+    if parts == ["hooks", "hooks.json"]:
+        return Claim("hook", root)
+    if parts in ([".mcp.json"], ["SKILL.md"]):
+        return Claim("skill" if parts[0] == "SKILL.md" else "mcp-server", root)
+    found = _claim_component(path, root, parts, files)
+    if found is None and len(parts) == 1 and "agents" in listed and "name" in agent_fields(path, files):
+        found = Claim("agent", root)
+    if found and found.kind != "skill" and found.kind + "s" in listed:
+        why = f"The plugin lists its {found.kind}s, and this one is not among them, so it never loads"
+        return replace(found, misplaced=Remedy(why, f"Add `./{'/'.join(parts)}` to `{found.kind}s` in the manifest."))
+    return found
+
+
+def sniff(path: str, files: Files) -> Claim | None:
+    if basename(path) == ".mcp.json":
+        return Claim("mcp-server", parent(path))
+    parts = path.split("/")
+    if "commands" in parts[:-1] and path.endswith(".md") and not is_documentation(path) and "docs" not in parts:
+        if files.fields(path).keys() & {"allowed-tools", "argument-hint"} or "$ARGUMENTS" in files.source(path).text:
+            name = ":".join(parts[parts.index("commands") + 1 :]).removesuffix(".md")
+            return Claim("command", collection_of(path), name, bare=True, rank=7)
+        return None
+    fields = agent_fields(path, files)
+    if not fields:
+        return None
+    tools = re.findall(r"[\w/]+", str(fields.get("tools", "")))
+    evidence = (
+        (3, fields.keys() & {"disallowedTools", "permissionMode", "maxTurns", "isolation", "initialPrompt"}),
+        (7, any(tool in TOOLS or tool in ("Task", "MultiEdit") or tool.startswith("mcp__") for tool in tools)),
+        (9, fields.get("model") in ("inherit", "sonnet", "opus", "haiku", "fable")),
+        (10, "name" in fields and re.fullmatch("[a-z]+", str(fields.get("color", "")))),
+    )
+    rank = next((rank for rank, holds in evidence if holds), None)
+    return Claim("agent", collection_of(path), bare=True, rank=rank) if rank else None
+
+
+def read(reader: Reader) -> None:
+    {
+        "agent": prompts.read_agent,
+        "command": prompts.read_command,
+        "skill": prompts.read_skill,
+        "instructions": prompts.read_instructions,
+        "plugin": manifests.read_plugin,
+        "marketplace": manifests.read_marketplace,
+        "hook": manifests.read_hooks,
+        "mcp-server": manifests.read_servers,
+    }[reader.claim.kind](reader)
+
+
+DIALECT = Dialect(
+    name="claude",
+    label="Claude Code",
+    kinds=("agent", "command", "skill"),
+    claim=claim,
+    sniff=sniff,
+    read=read,
+    tools=TOOLS,
+    builtins=_BUILTINS,
+    shares=("skill", "bmad", "generic"),
+    clashes={"agent": ("warning", "Claude Code loads only one of them, and which is undefined")},
+)

@@ -1,0 +1,56 @@
+"""Where Claude Code's plugins are in a tree, and which files their manifests name."""
+
+from typing import NamedTuple
+
+from catalog.syntax.document import Document
+from catalog.syntax.files import Files
+from catalog.tree import basename, join, parent
+
+MANIFEST = ".claude-plugin/plugin.json"
+MARKETPLACE = ".claude-plugin/marketplace.json"
+COMPONENTS = {"agents": "agent", "commands": "command", "skills": "skill", "hooks": "hook", "mcpServers": "mcp-server"}
+
+
+class Plugin(NamedTuple):
+    name: str  # empty where several marketplace entries share the folder
+    marketplace: str
+    listed: dict[str, list[str]]  # manifest key to paths from the root
+
+
+def local_source(document: Document, index: int) -> str | None:
+    """The folder of a marketplace entry that is in this tree."""
+    source = document.get("plugins", index, "source")
+    if not isinstance(source, str):
+        return None
+    base = "" if source.startswith(".") else document.text("metadata", "pluginRoot")
+    return join(parent(parent(document.source.path)), base, source)
+
+
+def plugins(files: Files, _: str = "") -> dict[str, Plugin]:
+    found: dict[str, Plugin] = {}
+    for path in files.tree.named("plugin.json"):
+        if path.endswith(MANIFEST):
+            root, manifest = parent(parent(path)), files.document(path)
+            found[root] = Plugin(manifest.text("name") or basename(root), "", {})
+            _note_paths(found[root], root, manifest)
+    with_manifest = set(found)
+    for path in files.tree.named("marketplace.json"):
+        document = files.document(path) if path.endswith(MARKETPLACE) else None
+        for index in range(len(document.sequence("plugins")) if document else 0):
+            if document and (folder := local_source(document, index)) is not None and files.tree.is_folder(folder):
+                name = document.text("plugins", index, "name")
+                plugin = found.get(folder, Plugin(name, "", {}))
+                shared = folder not in with_manifest and plugin.name != name
+                found[folder] = plugin._replace(name="" if shared else plugin.name, marketplace=document.text("name"))
+                _note_paths(plugin, folder, document, "plugins", index)
+    return found
+
+
+def _note_paths(plugin: Plugin, root: str, document: Document, *keys: str | int) -> None:
+    for key in COMPONENTS:
+        for text, _ in document.strings(*keys, key):
+            plugin.listed.setdefault(key, []).append(join(root, text))
+
+
+def plugin_at(files: Files, scope: str) -> Plugin:
+    return files.once(plugins).get(scope) or Plugin("", "", {})

@@ -1,0 +1,255 @@
+"""Claude Code's JSON files: plugins, marketplaces, hooks and MCP servers."""
+
+import re
+
+from catalog.dialects.claude import layout, references
+from catalog.dialects.claude.prompts import install_command
+from catalog.dialects.kit import servers
+from catalog.dialects.kit.frontmatter import settings, tags
+from catalog.dialects.kit.reader import Reader
+from catalog.model import Invocation, KeyPath, Lookup, Section
+from catalog.syntax.document import Document
+from catalog.tree import basename, join, leaves_root, parent
+from catalog.wording import series
+
+_PATH_KEYS = (*layout.COMPONENTS, "workflows", "outputStyles", "lspServers")
+
+
+def read_plugin(reader: Reader) -> None:
+    document = reader.data("claude-plugin")
+    plugin = layout.plugin_at(reader.files, reader.scope)
+    _components(reader, document, (), reader.scope)
+    references.scan_programs(reader, document, ("hooks",))
+    references.scan_programs(reader, document, ("mcpServers",))
+    for index in range(len(document.sequence("dependencies"))):
+        keys = ("dependencies", index)
+        if name := document.text(*keys) or document.text(*keys, "name"):
+            lookup = Lookup(name=name, kinds=("plugin",), anywhere=True)
+            elsewhere = (
+                "@" in name
+                or not plugin.marketplace
+                or document.text(*keys, "marketplace") not in ("", plugin.marketplace)
+            )
+            reader.refer(
+                name,
+                document.find(keys, name),
+                "plugin",
+                "error",
+                lookup=lookup,
+                declared=True,
+                optional=elsewhere or name in _listed(reader),
+            )
+    servers.add_servers(reader, document, "mcpServers", group=plugin.name)
+    reader.add(
+        plugin.name or "plugin",
+        span=document.span("name"),
+        title=document.text("displayName"),
+        description=document.text("description"),
+        group=plugin.name,
+        owns_scope=True,
+        invocations=install_command(plugin.name, plugin.marketplace)
+        or (Invocation("Try it from a clone", f"claude --plugin-dir {reader.scope or '.'}"),),
+        tags=tags(document),
+        facts=settings(document, "version", "license"),
+    )
+
+
+def _listed(reader: Reader) -> set[str]:
+    """The plugins that the tree's marketplaces offer, remote ones too."""
+    documents = (reader.files.document(path) for path in reader.files.tree.named("marketplace.json"))
+    return {
+        document.text("plugins", index, "name")
+        for document in documents
+        for index in range(len(document.sequence("plugins")))
+    }
+
+
+def _components(reader: Reader, document: Document, keys: KeyPath, root: str) -> None:
+    for key in _PATH_KEYS:
+        for text, path in document.strings(*keys, key):
+            span, target = document.find(path, text), join(root, text)
+            if "://" in text:
+                continue
+            if leaves_root(join(text)):
+                reader.fault(
+                    "invalid-value",
+                    "error",
+                    span,
+                    f"The `{key}` path `{text}` leads out of the plugin",
+                    "Keep the files inside the plugin.",
+                )
+                continue
+            if not text.startswith("./") and (key, text) != ("skills", "."):
+                message = f"The `{key}` path `{text}` must start with `./`"
+                reader.fault(
+                    "invalid-value",
+                    "error",
+                    span,
+                    message,
+                    f"Write `./{text}`.",
+                    subject=text,
+                    suggestions=(f"./{text}",),
+                    exact=True,
+                )
+            elif key == "agents" and reader.files.tree.is_folder(target):
+                message = f"`agents` takes Markdown files, but `{text}` is a folder, so the plugin fails to install"
+                reader.fault(
+                    "invalid-value",
+                    "error",
+                    span,
+                    message,
+                    "List the files, or remove the key: `agents/` is read by default.",
+                )
+            reader.refer(text, span, "member", "error", paths=(target,), declared=True)
+
+
+def read_marketplace(reader: Reader) -> None:
+    document = reader.data("claude-marketplace")
+    market = document.text("name") or "marketplace"
+    seen = set()
+    remote = []
+    members = []
+    for index in range(len(document.sequence("plugins"))):
+        keys = ("plugins", index)
+        name = document.text(*keys, "name")
+        if name and name in seen:
+            message = f"The marketplace lists `{name}` twice"
+            reader.fault(
+                "duplicate-name",
+                "error",
+                document.span(*keys, "name"),
+                message,
+                "Rename or remove one of them.",
+                subject=name,
+            )
+        seen.add(name)
+        folder = layout.local_source(document, index)
+        if folder is None:
+            remote.append((name, document.text(*keys, "description")))
+            reader.refer(name, document.span(*keys, "name"), "member", None, optional=True, declared=True)
+        else:
+            _local_entry(reader, document, keys, folder, market)
+        members += reader.references
+        reader.references = []
+    reader.references = members
+    reader.add(
+        market,
+        span=document.span("name"),
+        description=document.text("description") or document.text("metadata", "description"),
+        invocations=(Invocation("Add it from a clone", f"/plugin marketplace add ./{reader.scope}"),),
+        sections=(Section("Plugins kept elsewhere", tuple(remote)),) if remote else (),
+    )
+
+
+def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str, market: str) -> None:
+    name, source = document.text(*keys, "name"), document.text(*keys, "source")
+    span = document.find((*keys, "source"), source)
+    if ".." in source.split("/") or not (source.startswith(".") or document.text("metadata", "pluginRoot")):
+        message = f"The source `{source}` must start with `./` and stay inside the marketplace"
+        reader.fault(
+            "invalid-value", "error", span, message, "Give the path from the folder that holds `.claude-plugin/`."
+        )
+    if not reader.files.tree.is_folder(folder):
+        reader.refer(source, span, "member", "error", paths=(folder,), declared=True)
+        return
+    manifest = reader.files.document(join(folder, layout.MANIFEST))
+    _components(reader, document, keys, folder)
+    if not reader.files.tree.is_file(manifest.source.path):
+        description = document.text(*keys, "description")
+        usage = install_command(name, market)
+        reader.add(
+            name,
+            kind="plugin",
+            key=name,
+            scope=folder,
+            span=document.span(*keys, "name"),
+            description=description,
+            group=name,
+            owns_scope=True,
+            invocations=usage,
+        )
+        reader.refer(
+            name, span, "member", None, lookup=Lookup(name=name, kinds=("plugin",), scopes=(folder,)), declared=True
+        )
+        return
+    reader.refer(source, span, "member", "error", paths=(manifest.source.path,), declared=True)
+    if document.get(*keys, "strict") is False and any(key in manifest.mapping() for key in _PATH_KEYS):
+        message = f"`{name}` has `strict: false`, yet its plugin.json lists components too, so the plugin fails to load"
+        reader.fault(
+            "invalid-value",
+            "error",
+            document.key_span(*keys, "strict"),
+            message,
+            "Remove `strict`, or list components in one place.",
+        )
+    version, own = document.text(*keys, "version"), manifest.text("version")
+    if version and own and version != own:
+        message = f"The marketplace gives `{name}` version {version}, but its plugin.json says {own}, and that wins"
+        reader.fault(
+            "ignored-setting",
+            "warning",
+            document.span(*keys, "version"),
+            message,
+            "Make them agree, or remove this one.",
+        )
+
+
+def read_hooks(reader: Reader) -> None:
+    """A hook's command line may hold a token, so only its program and our own scripts are kept."""
+    is_settings = basename(reader.path).startswith("settings")
+    document = reader.data("" if is_settings else "claude-hooks")
+    if is_settings and document.problem is None and "hooks" in document.mapping():
+        reader.validate(document, "claude-hooks")
+    references.scan_programs(reader, document, ("hooks",))
+    if agent := document.text("agent"):
+        references.refer_to_agent(reader, agent, document.find(("agent",), agent), declared=True)
+    runs = []
+    for keys, value in document.walk("hooks"):
+        if keys[-1] == "command" and isinstance(value, str) and len(keys) > 2:
+            words = [word.strip("\"'") for word in value.split() if "=" not in word]
+            runs.append(
+                (
+                    str(keys[1]),
+                    " ".join(
+                        words[:1] + [word for word in words[1:] if re.search(r"CLAUDE_\w+_(ROOT|DIR)|\.claude/", word)]
+                    ),
+                )
+            )
+    group = layout.plugin_at(reader.files, reader.scope).name if reader.claim.form == "plugin" else ""
+    events = series(list(document.mapping("hooks")))
+    reader.add(
+        f"{group or basename(parent(reader.folder)) or 'project'}-hooks",
+        description=document.text("description")
+        or (f"Hooks that run on {events}." if events else "Settings for Claude Code."),
+        group=group,
+        sections=(Section("Hooks", tuple(runs)),) if runs else (),
+        shell_commands=tuple(dict.fromkeys(program for _, program in runs)),
+        capabilities=("shell",) if runs else (),
+    )
+
+
+def read_servers(reader: Reader) -> None:
+    document = reader.data()
+    top: KeyPath = ("mcpServers",) if "mcpServers" in document.mapping() else ()
+    group = layout.plugin_at(reader.files, reader.scope).name if reader.claim.form == "plugin" else ""
+    if "servers" in document.mapping() and not top and not document.text("servers", "command"):
+        message = "Claude Code reads servers from `mcpServers`, not `servers`"
+        reader.fault(
+            "unknown-key",
+            "error",
+            document.key_span("servers"),
+            message,
+            "Rename it to `mcpServers`.",
+            subject="servers",
+            keys=("servers",),
+            suggestions=("mcpServers",),
+            exact=True,
+        )
+        top = ("servers",)
+    for name in document.mapping(*top):
+        if not name.startswith("$"):
+            reader.validate(document, "claude-mcp-server", keys=(*top, name))
+            references.scan_programs(reader, document, (*top, name))
+            servers.add_server(reader, document, (*top, name), group)
+    if not reader.entries and document.problem:
+        reader.add(basename(reader.path), group=group)

@@ -1,0 +1,141 @@
+"""GitHub Copilot and VS Code: which files they load, and how their agents look in a bare folder."""
+
+from dataclasses import replace
+
+from catalog.dialects.copilot import manifests, prompts
+from catalog.dialects.copilot.tools import TOOLS, is_own_tool
+from catalog.dialects.kit.protocol import (
+    Claim,
+    Dialect,
+    agent_fields,
+    collection_of,
+    enclosing,
+    host_path,
+    is_documentation,
+)
+from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.skills import claim_skill
+from catalog.model import CAPABILITIES, Remedy
+from catalog.syntax.files import Files
+from catalog.tree import basename, join, parent
+
+# Suffix to kind, and the folders under .github/ that are searched for it.
+_SUFFIXES = {
+    ".agent.md": ("agent", ("agents", "chatmodes")),
+    ".chatmode.md": ("agent", ("chatmodes", "agents")),
+    ".prompt.md": ("command", ("prompts",)),
+    ".instructions.md": ("instructions", ("instructions",)),
+}
+_AGENT_KEYS = {"handoffs", "mcp-servers", "infer", "user-invocable", "disable-model-invocation"}
+_BUILTINS = {
+    **{("agent", name): CAPABILITIES for name in ("agent", "general-purpose", "task")},
+    **{("agent", name): ("read",) for name in ("ask", "plan", "explore", "code-review")},
+    ("agent", "edit"): ("read", "write"),
+    ("agent", "research"): ("read", "network"),
+}
+
+
+def claim(path: str, files: Files) -> Claim | None:
+    plugins = files.once(manifests.plugin_folders)
+    if basename(path) == "plugin.json":
+        root = manifests.plugin_root(path)
+        return Claim("plugin", root, form="plugin") if plugins.get(root) == path else None
+    if path.endswith(".github/plugin/marketplace.json"):
+        return Claim("marketplace", manifests.plugin_root(path))
+    if path.endswith(".vscode/mcp.json"):
+        return Claim("mcp-server", parent(parent(path)), form="editor")
+    if is_documentation(path):
+        return None
+    suffix = next((suffix for suffix in _SUFFIXES if path.endswith(suffix)), "")
+    if project := host_path(path, files, ".github") or host_path(path, files, ".copilot"):
+        return _claim_in_project(path, *project, suffix, files)
+    plugin = enclosing(path, plugins)
+    if plugin and (found := _claim_in_plugin(path, *plugin, suffix, files)):
+        return replace(found, form="plugin")
+    return Claim(_SUFFIXES[suffix][0], collection_of(path), bare=True) if suffix else None
+
+
+def _claim_in_project(path: str, scope: str, parts: list[str], suffix: str, files: Files) -> Claim | None:
+    folder = parts[0]
+    if folder == "skills":
+        return claim_skill(scope, parts[1:], files, path, host="Copilot", depth=None)
+    if parts == ["copilot-instructions.md"]:
+        return Claim("instructions", scope)
+    if folder == "hooks" and len(parts) == 2 and path.endswith(".json"):
+        return Claim("hook", scope)
+    if suffix:
+        kind, homes = _SUFFIXES[suffix]
+        why = f"Copilot looks for `*{suffix}` files in `{homes[0]}/`, unless the editor is set to look here"
+        misplaced = Remedy(why, f"Move it to `{join(scope, '.github', homes[0], basename(path))}`.")
+        return Claim(kind, scope, misplaced=None if folder in homes else misplaced)
+    if not path.endswith(".md") or len(parts) != 2:
+        return None
+    if folder == "agents":
+        return Claim("agent", scope)
+    for wanted, (kind, homes) in _SUFFIXES.items():
+        if folder == homes[0] and files.fields(path):
+            why = f"Copilot loads only `*{wanted}` files from `{folder}/`"
+            return Claim(kind, scope, misplaced=Remedy(why, f"Rename it to `{path[:-3]}{wanted}`."))
+    return None
+
+
+def _claim_in_plugin(path: str, root: str, parts: list[str], suffix: str, files: Files) -> Claim | None:
+    if parts in (["mcp.json"], [".mcp.json"]):
+        return Claim("mcp-server", root)
+    parts = parts[1:] if parts[0] == "com.github.copilot" and len(parts) > 1 else parts
+    if parts[0] == "skills":
+        return claim_skill(root, parts[1:], files, path, host="Copilot")
+    kind = (
+        _SUFFIXES[suffix][0]
+        if suffix
+        else {"agents": "agent", "commands": "command", "rules": "instructions"}.get(parts[0])
+    )
+    return Claim(kind, root) if kind and path.endswith(".md") else None
+
+
+def sniff(path: str, files: Files) -> Claim | None:
+    fields = agent_fields(path, files)
+    if not fields:
+        return None
+    tools, model = fields.get("tools"), fields.get("model")
+    names = tools if isinstance(tools, list) else tools.split(",") if isinstance(tools, str) else []
+    evidence = (
+        (
+            2,
+            fields.keys() & _AGENT_KEYS
+            or fields.get("target") in ("vscode", "github-copilot")
+            or ("agents" in fields and names),
+        ),
+        (8, any(is_own_tool(str(name).strip()) for name in names)),
+        (9, isinstance(model, list) or (isinstance(model, str) and " " in model)),
+    )
+    rank = next((rank for rank, holds in evidence if holds), None)
+    return Claim("agent", collection_of(path), bare=True, rank=rank) if rank else None
+
+
+def read(reader: Reader) -> None:
+    {
+        "agent": prompts.read_agent,
+        "command": prompts.read_prompt,
+        "instructions": prompts.read_instructions,
+        "skill": prompts.read_skill,
+        "plugin": manifests.read_plugin,
+        "marketplace": manifests.read_marketplace,
+        "mcp-server": manifests.read_servers,
+        "hook": manifests.read_hooks,
+    }[reader.claim.kind](reader)
+    if group := manifests.group_of(reader):
+        reader.entries = [replace(entry, group=group) for entry in reader.entries]
+
+
+DIALECT = Dialect(
+    name="copilot",
+    label="Copilot",
+    kinds=("agent", "command", "instructions", "skill"),
+    claim=claim,
+    sniff=sniff,
+    read=read,
+    tools=TOOLS,
+    builtins=_BUILTINS,
+    shares=("skill", "claude", "generic", "bmad"),
+)

@@ -1,0 +1,94 @@
+"""Copilot's tool sets and their members. Unknown names are ignored by design, so none is ever a fault."""
+
+from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.tools import listed, table
+from catalog.model import CAPABILITIES, Span, ToolUse
+from catalog.syntax.document import Document
+
+TOOLS = table(
+    ("read", "read", "The set of tools that read files and editor state.", "read"),
+    ("search", "read", "The set of tools that search the workspace.", "search"),
+    ("edit", "write", "The set of tools that create and change files.", "edit"),
+    ("execute", "shell", "The set of tools that run commands, tasks and tests.", "shell"),
+    ("web", "network", "The set of tools that fetch from the web.", "fetch"),
+    ("browser", "network", "The built-in browser's tools."),
+    ("agent", "delegate", "Hands work to another agent.", "delegate"),
+    ("todo", "", "Keeps a to-do list.", "todo"),
+    ("vscode", "write shell", "The set of tools that drive the editor itself."),
+    ("readFile viewImage", "read", "Opens a file."),
+    ("problems", "read", "Reads the editor's errors and warnings."),
+    ("getNotebookSummary readNotebookCellOutput", "read", "Reads a notebook."),
+    (
+        "terminalLastCommand terminalSelection getTerminalOutput getTaskOutput",
+        "read",
+        "Reads what a terminal or task printed.",
+    ),
+    ("testFailure", "read", "Reads the details of failed tests."),
+    ("codebase searchSubagent", "read", "Searches the workspace by meaning."),
+    ("fileSearch findTestFiles listDirectory", "read", "Finds files."),
+    ("textSearch searchResults usages", "read", "Finds text or the uses of a symbol."),
+    ("changes", "read", "Reads the changes in source control."),
+    ("editFiles editNotebook rename", "write", "Changes files."),
+    ("createFile createDirectory createJupyterNotebook newWorkspace", "write", "Creates files or folders."),
+    ("runInTerminal runCommands terminalCommand executionSubagent", "shell", "Runs a command in a terminal."),
+    ("createAndRunTask runTask runTasks runTests", "shell", "Runs a task or the tests."),
+    ("runNotebookCell runNotebooks", "shell", "Runs notebook cells."),
+    ("runCommand installExtension", "shell", "Runs an editor command, or installs an extension."),
+    ("new", "write shell", "Sets up a new workspace."),
+    ("fetch openSimpleBrowser", "network", "Opens a web page."),
+    ("githubRepo githubTextSearch", "network", "Searches repositories on GitHub."),
+    ("runSubagent", "delegate", "Runs a subagent."),
+    ("extensions vscodeAPI getProjectSetupInfo toolSearch selection", "", "Looks up facts about the editor."),
+    ("askQuestions", "", "Puts questions to the user.", "ask"),
+    ("memory switchAgent", "", "Manages the chat session."),
+)
+_ALIASES = {
+    "read": "notebookread view",
+    "search": "grep glob rg",
+    "edit": "multiedit write notebookedit apply_patch",
+    "execute": "shell bash powershell",
+    "web": "websearch webfetch",
+    "agent": "custom-agent task",
+    "todo": "todowrite todos",
+    "runNotebookCell": "runcell",
+    "runCommand": "runvscodecommand",
+    "createJupyterNotebook": "newjupyternotebook",
+}
+_NAMES = {name.lower(): name for name in TOOLS} | {
+    alias: name for name, aliases in _ALIASES.items() for alias in aliases.split()
+}
+_SETS = (
+    "read",
+    "search",
+    "edit",
+    "execute",
+    "web",
+    "browser",
+    "agent",
+    "vscode",
+    "runcommands",
+    "runtasks",
+    "runnotebooks",
+    "new",
+)
+
+
+def is_own_tool(text: str) -> bool:
+    return text in TOOLS or "/" in text
+
+
+def read_tools(reader: Reader, document: Document) -> tuple[ToolUse, ...] | None:
+    if document.get("tools") is None:
+        return None
+    return tuple(_use(reader, text, span) for text, span in listed(document, "tools"))
+
+
+def _use(reader: Reader, text: str, span: Span) -> ToolUse:
+    if text == "*":
+        return ToolUse(text=text, span=span, capabilities=CAPABILITIES)
+    owner, _, member = text.rpartition("/")
+    if not owner or owner.lower() in _SETS:
+        name = _NAMES.get(member.lower()) or (_NAMES.get(owner.lower()) if owner != "vscode" or member == "*" else None)
+        return reader.builtin_tool(text, span, name) if name else ToolUse(text=text, span=span)
+    # `publisher.extension/tool` comes from an editor extension, not from a server.
+    return ToolUse(text=text, span=span, server=None if "." in owner and "/" not in owner else owner)

@@ -1,0 +1,112 @@
+"""Cursor's subagents, commands and rules."""
+
+from catalog.dialects.kit import servers
+from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings
+from catalog.dialects.kit.protocol import Claim, Dialect, agent_fields, collection_of, host_path, is_documentation
+from catalog.dialects.kit.reader import Reader
+from catalog.model import CAPABILITIES, Invocation, Remedy
+from catalog.syntax.files import Files
+from catalog.tree import basename, join, parent, stem
+
+_AGENT = HeaderRules(schema="cursor-agent", broken="warning", breach="warning", forgives="values")
+_RULE = HeaderRules(
+    schema="cursor-rule", broken="warning", breach="warning", forgives="all", raw_keys=("globs", "description")
+)
+
+
+def claim(path: str, files: Files) -> Claim | None:
+    if ".cursor-plugin/" in path:
+        return Claim("", skip="a Cursor plugin manifest, whose format is not documented")
+    if basename(path) == ".cursorrules":
+        return Claim("instructions", parent(path), "cursorrules")
+    project = host_path(path, files, ".cursor")
+    if project is None or is_documentation(path):
+        return (
+            Claim("instructions", collection_of(path), bare=True)
+            if path.endswith(".mdc") and files.fields(path)
+            else None
+        )
+    scope, parts = project
+    if parts == ["mcp.json"]:
+        return Claim("mcp-server", scope)
+    if parts[0] in ("agents", "commands") and path.endswith(".md"):
+        return Claim(parts[0][:-1], scope)
+    if parts[0] == "rules" and (path.endswith(".mdc") or parts[-1] == "RULE.md"):
+        return Claim("instructions", scope, basename(parent(path)) if parts[-1] == "RULE.md" else "")
+    if path.endswith(".mdc"):
+        home = join(scope, ".cursor/rules", basename(path))
+        return Claim(
+            "instructions",
+            scope,
+            misplaced=Remedy("Cursor looks for rules in `.cursor/rules/`", f"Move it to `{home}`."),
+        )
+    return None
+
+
+def sniff(path: str, files: Files) -> Claim | None:
+    if agent_fields(path, files).keys() & {"readonly", "is_background"}:
+        return Claim("agent", collection_of(path), bare=True, rank=4)
+    return None
+
+
+def read(reader: Reader) -> None:
+    if reader.claim.kind == "mcp-server":
+        document = reader.data()
+        for name in document.mapping("mcpServers"):
+            servers.add_server(reader, document, ("mcpServers", name))
+    elif reader.claim.kind == "instructions":
+        _read_rule(reader)
+    else:
+        _read_callable(reader)
+
+
+def _read_callable(reader: Reader) -> None:
+    kind = reader.claim.kind
+    document = read_header(reader, _AGENT, validate=kind == "agent")
+    if kind == "agent" and "tools" in document.mapping():
+        message = "Cursor has no `tools` key, so this agent gets every tool"
+        reader.fault(
+            "ignored-setting",
+            "warning",
+            document.key_span("tools"),
+            message,
+            "Remove it; `readonly: true` stops edits.",
+        )
+    reader.links("note", [reader.scope])
+    name = (document.text("name") if kind == "agent" else "") or stem(reader.path)
+    held = ("read", "network") if document.get("readonly") is True else CAPABILITIES
+    reader.add(
+        name,
+        span=document.span("name"),
+        description=document.text("description"),
+        slot=kind,
+        home=f".cursor/{kind}s/",
+        invocations=(Invocation("Type in Cursor", f"/{name}"),),
+        model=document.text("model"),
+        facts=settings(document, "readonly", "is_background"),
+        capabilities=held if kind == "agent" else (),
+        preloaded="description" if kind == "agent" else "nothing",
+        **reader.prompt(),
+    )
+
+
+def _read_rule(reader: Reader) -> None:
+    document = read_header(reader, _RULE)
+    reader.links("note", [reader.scope])
+    name = reader.claim.name or stem(reader.path)
+    always = document.get("alwaysApply") is True or name == "cursorrules"
+    globs = raw_value(document, "globs")
+    reader.add(
+        name,
+        description=document.text("description"),
+        when_to_use="Always applied." if always else f"Applied to files that match {globs}" if globs else "",
+        home=".cursor/rules/",
+        invocations=() if always else (Invocation("Mention in Cursor", f"@{name}"),),
+        preloaded="body" if always else "description",
+        **reader.prompt(),
+    )
+
+
+DIALECT = Dialect(
+    name="cursor", label="Cursor", kinds=("agent", "command", "instructions"), claim=claim, sniff=sniff, read=read
+)

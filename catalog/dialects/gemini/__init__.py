@@ -1,0 +1,124 @@
+"""Gemini CLI: which files it loads, and from where."""
+
+import re
+from dataclasses import replace
+
+from catalog.dialects.gemini.agents import read_agent
+from catalog.dialects.gemini.commands import command_name, read_command
+from catalog.dialects.gemini.extensions import MANIFEST, extension_folders, extension_name, read_extension
+from catalog.dialects.gemini.tools import TOOLS
+from catalog.dialects.kit.frontmatter import HeaderRules, read_header
+from catalog.dialects.kit.protocol import (
+    Claim,
+    Dialect,
+    agent_fields,
+    collection_of,
+    enclosing,
+    host_path,
+    is_documentation,
+)
+from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.skills import claim_skill, folder_name, skill_fields
+from catalog.model import TOP, Invocation, Remedy
+from catalog.syntax.files import Files
+from catalog.tree import basename, join, parent, stem
+
+_SKILL_HEADER = HeaderRules(schema="gemini-skill", absent="error", exact_markers=True, forgives="all")
+_AGENT_KEYS = {"max_turns", "timeout_mins", "agent_card_url", "agent_card_json", "mcp_servers", "display_name"}
+
+
+def claim(path: str, files: Files) -> Claim | None:
+    if basename(path) == MANIFEST:
+        return Claim("plugin", parent(path))
+    extension = enclosing(path, files.once(extension_folders))
+    if extension and len(extension[1]) > 1 and extension[1][0] in ("agents", "commands", "skills"):
+        # A folder that is another host's plugin too gives us only the files that look like ours.
+        shared = any(name.endswith("-plugin") for name in files.tree.children(extension[0]))
+        found = _claim_below(path, *extension, files) if not shared or sniff(path, files) else None
+        return found and replace(found, form="extension")
+    project = host_path(path, files, ".gemini")
+    return _claim_below(path, *project, files) if project and len(project[1]) > 1 else None
+
+
+def _claim_below(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
+    folder, *below = parts
+    base = path.removesuffix("/".join(parts))
+    if folder == "skills":
+        return claim_skill(scope, below, files, path, host="Gemini CLI")
+    if is_documentation(path):
+        return Claim("readme", scope) if parts == ["agents", basename(path)] and path.endswith(".md") else None
+    if folder in ("agents", "agent") and path.lower().endswith(".md"):
+        home = join(base, "agents", stem(path).lstrip("_") + ".md")
+        problems = (
+            (folder != "agents", "Gemini CLI looks in `agents/`, not `agent/`"),
+            (len(below) > 1, "Gemini CLI does not look for agents in subfolders"),
+            (not path.endswith(".md"), "Gemini CLI loads only files that end in lower-case `.md`"),
+            (below[-1].startswith("_"), "Gemini CLI ignores files whose names start with `_`"),
+            (path in files.tree.listing.links, "Gemini CLI ignores an agent that is a symbolic link"),
+        )
+        why = next((why for applies, why in problems if applies), "")
+        return Claim("agent", scope, misplaced=Remedy(why, f"Make it the regular file `{home}`.") if why else None)
+    if folder in ("commands", "command") and path.lower().endswith((".toml", ".md")):
+        home = join(base, "commands", *below[:-1], stem(path) + ".toml")
+        if path.endswith(".md") and base + "commands" == parent(path) and not base.endswith(".gemini/"):
+            return None  # in an extension, Markdown commands are kept for other hosts
+        why = "Gemini CLI loads only `.toml` files under `commands/`"
+        misplaced = Remedy(why, f"Make it the TOML file `{home}`.") if home != path else None
+        return Claim("command", scope, command_name(below), misplaced=misplaced)
+    return None
+
+
+def sniff(path: str, files: Files) -> Claim | None:
+    if path.endswith(".toml"):
+        parts = path.split("/")
+        if not re.search(r"^prompt\s*=", files.source(path).text, re.MULTILINE):
+            return None
+        if "commands" in parts and (files.document(path).problem or "prompt" in files.fields(path)):
+            return Claim("command", collection_of(path), command_name(parts[parts.index("commands") + 1 :]), bare=True)
+        if files.fields(path).keys() == {"description", "prompt"}:
+            return Claim("command", collection_of(path), command_name(parts[-1:]), bare=True)
+    fields = agent_fields(path, files)
+    tools = fields.get("tools")
+    names = tools if isinstance(tools, list) else re.split(r"[,\s]+", tools) if isinstance(tools, str) else []
+    own_tools = sum(isinstance(name, str) and "_" in name and name in TOOLS for name in names)
+    if fields.get("kind") in ("local", "remote") or fields.keys() & _AGENT_KEYS or own_tools * 3 > len(names):
+        return Claim("agent", collection_of(path), bare=True, rank=5)
+    return None
+
+
+def _read_skill(reader: Reader) -> None:
+    document = read_header(reader, _SKILL_HEADER)
+    name = re.sub(r'[:\\/<>*?"|]', "-", document.text("name")) or folder_name(reader)
+    group = extension_name(reader)
+    usage = Invocation("Type in Gemini CLI", f"/{group}:{name}" if group else f"/{name}")
+    reader.add(name, group=group, home=".gemini/skills/", invocations=(usage,), **skill_fields(reader, document))
+
+
+def _read_readme(reader: Reader) -> None:
+    message = "Gemini CLI tries to load every Markdown file in `agents/`, and reports an error for this one"
+    reader.fault("missing-header", "error", TOP, message, f"Rename it to `_{basename(reader.path)}`, or move it.")
+
+
+_READERS = {
+    "agent": read_agent,
+    "command": read_command,
+    "skill": _read_skill,
+    "plugin": read_extension,
+    "readme": _read_readme,
+}
+
+DIALECT = Dialect(
+    name="gemini",
+    label="Gemini CLI",
+    kinds=("agent", "command", "skill"),
+    claim=claim,
+    sniff=sniff,
+    read=lambda reader: _READERS[reader.claim.kind](reader),
+    tools=TOOLS,
+    shares=("skill",),
+    clashes={
+        "agent": ("warning", "Gemini CLI keeps the first and ignores the rest"),
+        "command": ("warning", "Gemini CLI renames them all"),
+        "skill": ("warning", "Gemini CLI keeps only the one that it reads last"),
+    },
+)

@@ -1,0 +1,104 @@
+"""Gemini CLI subagents, local and remote."""
+
+import json
+import re
+
+from catalog.dialects.gemini.extensions import extension_name, extension_variables
+from catalog.dialects.gemini.tools import read_tools
+from catalog.dialects.kit import servers
+from catalog.dialects.kit.frontmatter import HeaderRules, read_header, settings
+from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.tools import granted
+from catalog.model import Invocation, KeyPath
+from catalog.syntax.document import Document
+from catalog.tree import stem
+
+_HEADER = HeaderRules(schema="gemini-agent", absent="error", exact_markers=True)
+_INPUT = re.compile(r"\$\{(\w+)\}", re.ASCII)
+_SUPPLIED = frozenset({"query", "cliVersion", "activeModel", "today"})
+_HOME = ".gemini/agents/"
+
+
+def read_agent(reader: Reader) -> None:
+    document = read_header(reader, _HEADER, validate=False)
+    if document.sequence():
+        for index in range(len(document.sequence())):
+            _read_remote(reader, document, (index,))
+    elif document.text("kind") == "remote" or document.mapping().keys() & {"agent_card_url", "agent_card_json"}:
+        _read_remote(reader, document, ())
+    else:
+        _read_local(reader, document)
+
+
+def _read_local(reader: Reader, document: Document) -> None:
+    if document.problem is None and reader.body_start:
+        reader.validate(document, "gemini-agent")
+    tools = read_tools(reader, document)
+    _check_inputs(reader)
+    reader.links("note", [reader.scope])
+    servers.add_servers(reader, document, "mcp_servers")
+    name = document.text("name").strip() or stem(reader.path)
+    reader.add(
+        name,
+        span=document.span("name"),
+        title=document.text("display_name"),
+        description=document.text("description"),
+        group=extension_name(reader),
+        slot="agent",
+        home=_HOME,
+        invocations=(Invocation("Ask for it in Gemini CLI", f"@{name} <request>"),),
+        model=document.text("model"),
+        facts=settings(document, "temperature", "max_turns", "timeout_mins"),
+        tools=tools,
+        capabilities=granted(tools),
+        variables=servers.variables(document, "mcp_servers"),
+        preloaded="description",
+        **reader.prompt(),
+    )
+
+
+def _check_inputs(reader: Reader) -> None:
+    supplied = _SUPPLIED | extension_variables(reader)
+    for match in _INPUT.finditer(reader.text, reader.body_start):
+        if match[1] not in supplied:
+            reader.fault(
+                "bad-placeholder",
+                "error",
+                reader.source.span(*match.span()),
+                f"Gemini CLI takes `{match[0]}` for an input that nobody supplies, so the agent loads and then fails",
+                f"Write `${match[1]}` without the braces.",
+                subject=match[0],
+                suggestions=(f"${match[1]}",),
+            )
+
+
+def _read_remote(reader: Reader, document: Document, keys: KeyPath) -> None:
+    if document.problem is None:
+        reader.validate(document, "gemini-remote-agent", keys=keys)
+    card = document.get(*keys, "agent_card_json")
+    if isinstance(card, str):
+        try:
+            json.loads(card)
+        except (ValueError, RecursionError):
+            span = document.span(*keys, "agent_card_json")
+            reader.fault(
+                "invalid-value", "error", span, "`agent_card_json` is not valid JSON", "Mend the JSON inside it."
+            )
+    name = document.text(*keys, "name").strip() or stem(reader.path)
+    host = servers.host_of(document.text(*keys, "agent_card_url"))
+    facts = (("kind", "remote"), ("host", host))
+    reader.add(
+        name,
+        key=name if keys else "",
+        span=document.span(*keys, "name"),
+        title=document.text(*keys, "display_name"),
+        description=document.text(*keys, "description") or f"Remote agent{f' at {host}' if host else ''}.",
+        group=extension_name(reader),
+        slot="agent",
+        home=_HOME,
+        invocations=(Invocation("Ask for it in Gemini CLI", f"@{name} <request>"),),
+        facts=tuple(fact for fact in facts if fact[1]),
+        capabilities=("network",),
+        variables=servers.variables(document, *keys, "auth"),
+        preloaded="description",
+    )

@@ -1,0 +1,1 @@
+"""What dialects are built from. Nothing here is about one host."""

@@ -1,0 +1,135 @@
+"""Reads a Markdown file's header as strictly as its host does."""
+
+import re
+from dataclasses import dataclass
+
+from catalog.dialects.kit.reader import Reader
+from catalog.model import TOP, Severity
+from catalog.syntax import header, schema, yaml
+from catalog.syntax.document import Document
+
+_FREE_TEXT = ("description", "when_to_use")
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeaderRules:
+    schema: str
+    absent: Severity | None = None  # the grade of having no header
+    broken: Severity = "error"
+    breach: Severity = "error"  # the grade of a schema breach, unless the schema gives one
+    exact_markers: bool = False  # a byte order mark or a space beside a marker counts
+    forgives: str = "nothing"  # "values": one-line values that are not YAML; "values-lf": unless CRLF; "all"
+    raw_keys: tuple[str, ...] = ()  # read as text, whatever YAML makes of them
+
+
+def read_header(reader: Reader, rules: HeaderRules, *, validate: bool = True) -> Document:
+    """Whatever can be made out of the header. `Document.problem` is set if the host cannot read it."""
+    found = header.split(reader.text)
+    if found is None:
+        if rules.absent:
+            message = "The file has no `---` header" if reader.text.strip() else "The file is empty"
+            remedy = "Start it with a header between two `---` lines that gives its name and description."
+            reader.fault("missing-header", rules.absent, TOP, message, remedy)
+        return Document(reader.source, None, dict)
+    reader.body_start = found.body_start
+    _check_markers(reader, rules, found)
+    document = reader.files.document(reader.path)
+    if document.problem is None:
+        _check_comments(reader, document)
+    elif document.problem.rule == "limit-exceeded":
+        reader.parsed(document)
+    else:
+        document = _recover(reader, rules, found, document)
+    if validate and document.problem is None:
+        reader.validate(document, rules.schema, rules.breach)
+    return document
+
+
+def raw_value(document: Document, key: str) -> str:
+    """A value as written, where YAML would take `[file]` for a list."""
+    if isinstance(document.get(key), list | dict):
+        place = document.place((key,))
+        return document.source.text[place.start : place.end].strip()
+    return document.text(key)
+
+
+def settings(document: Document, *keys: str) -> tuple[tuple[str, str], ...]:
+    return tuple((key, text) for key in keys if (text := document.text(key)))
+
+
+def tags(document: Document) -> tuple[str, ...]:
+    places = (("tags",), ("keywords",), ("category",), ("metadata", "tags"))
+    found = (tag.strip() for keys in places for text, _ in document.strings(*keys) for tag in text.split(","))
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+def _check_markers(reader: Reader, rules: HeaderRules, found: header.Header) -> None:
+    span = reader.source.span
+    if rules.exact_markers:
+        reader.refuse_bom()
+    if not found.opened:
+        reader.fault(
+            "bad-header-marker", rules.broken, TOP, "The header has no opening `---`", "Add `---` as the first line."
+        )
+    elif found.late:
+        reader.fault(
+            "bad-header-marker",
+            rules.broken,
+            TOP,
+            "The header does not start the file",
+            "Remove what stands before `---`.",
+        )
+    elif found.after_opening.strip() or (found.after_opening and rules.exact_markers):
+        message = "The opening `---` has something after it on its line"
+        reader.fault("bad-header-marker", rules.broken, span(3, 4), message, "Leave exactly `---` on the line.")
+    if not found.closed:
+        reader.fault(
+            "unclosed-header", rules.broken, TOP, "The header is never closed", "Add a `---` line after its last field."
+        )
+    elif found.after_closing and rules.exact_markers and reader.body.strip():
+        message = f"The closing `---` has something after it, so {reader.dialect.label} silently drops the whole prompt"
+        at = span(found.end + 3, found.end + 3 + len(found.after_closing))
+        reader.fault(
+            "lost-prompt", "warning", at, message, "Leave exactly `---` on the line.", subject=found.after_closing
+        )
+
+
+def _recover(reader: Reader, rules: HeaderRules, found: header.Header, strict: Document) -> Document:
+    problem = strict.problem
+    assert problem is not None
+    source = reader.source
+    forgiven = rules.forgives == "all" or (
+        rules.forgives in ("values", "values-lf") and yaml.parses_with_values_as_text(source, found.start, found.end)
+    )
+    span = source.span(problem.offset, problem.offset + 1)
+    raw = source.text.startswith(tuple(f"{key}:" for key in rules.raw_keys), source.line_bounds(span.line)[0])
+    if forgiven and source.crlf and rules.forgives == "values-lf" and not raw:
+        forgiven = False
+        strict.problem = problem._replace(
+            message=f"{problem.message}, which is not forgiven in a file with CRLF line ends"
+        )
+    if not forgiven:
+        reader.parsed(strict, rules.broken)
+    elif not raw:
+        message = f"{problem.message}. {reader.dialect.label} reads it anyway, but stricter hosts do not"
+        reader.fault("lenient-header", "note", span, message, problem.remedy)
+    # Only in a header with run-on lines could a line of prose pass for a key.
+    known = () if forgiven else schema.known_keys(rules.schema)
+    return yaml.recover(source, found.start, found.end, known, None if forgiven else problem)
+
+
+def _check_comments(reader: Reader, document: Document) -> None:
+    for key in _FREE_TEXT:
+        place = document.places.get((key,))
+        if place and place.end > place.start and reader.text[place.start] not in "\"'|>[{":
+            # `text  # remark` is how people write a comment; `the #channel` and `issue #4` are not.
+            cut = re.compile(r"[ \t]+#(?!\s)[^\n]+|(?<![.!?]) # [^\n]+").match(reader.text, place.end)
+            if cut:
+                reader.fault(
+                    "truncated-value",
+                    "warning",
+                    reader.source.span(place.end + cut[0].index("#"), cut.end()),
+                    f"`{key}` is cut short at ` #`, which starts a YAML comment",
+                    "Put the value in quotes.",
+                    keys=(key,),
+                )

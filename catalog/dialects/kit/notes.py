@@ -1,0 +1,29 @@
+"""The keys of a `*.catalog.yaml` that describe an entry, whether the file stands beside it or defines it."""
+
+from typing import Any
+
+from catalog.model import Notes, Remedy
+from catalog.syntax.document import Document
+
+SUFFIX = ".catalog.yaml"
+
+
+def note_fields(document: Document, tags: tuple[str, ...] = ()) -> dict[str, Any]:
+    def strings(key: str) -> tuple[str, ...]:
+        return tuple(text for text, _ in document.strings(key))
+
+    remedies = (
+        Remedy(document.text("troubleshooting", index, "symptom"), document.text("troubleshooting", index, "fix"))
+        for index in range(len(document.sequence("troubleshooting")))
+    )
+    notes = Notes(
+        path=document.source.path,
+        advanced=document.text("advanced"),
+        troubleshooting=document.text("troubleshooting"),
+        remedies=tuple(remedy for remedy in remedies if any(remedy)),
+        examples=strings("examples"),
+        owner=document.text("owner"),
+        status=document.text("status"),
+        former_names=strings("aliases"),
+    )
+    return {"notes": notes, "basic": document.text("basic"), "tags": tuple(dict.fromkeys(tags + strings("tags")))}

@@ -1,0 +1,101 @@
+"""What a dialect is: it claims files and turns them into entries. It does no I/O of its own, and resolves nothing."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from catalog.model import Remedy, Severity, Tool
+from catalog.syntax.files import Files
+from catalog.tree import ancestors, basename, parent
+
+if TYPE_CHECKING:
+    from catalog.dialects.kit.reader import Reader
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    kind: str  # empty: the file is accounted for, but is no definition
+    scope: str = ""
+    name: str = ""  # where the path decides it
+    form: str = ""  # the dialect's own word for this sort of file
+    bare: bool = False  # in a collection, not where the host loads it from
+    misplaced: Remedy | None = None  # the host never loads it from here: why, and where it belongs
+    skip: str = ""  # why it is listed as passed over
+    rank: int = 0  # among claims by content, the lowest wins
+    follows_siblings: bool = False  # valid for several hosts, so its neighbours decide
+
+
+NOT_A_DEFINITION = Claim("")
+
+
+def no_claim(path: str, files: Files) -> Claim | None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    name: str
+    label: str
+    kinds: tuple[str, ...]  # what it can read when the configuration assigns a file to it
+    read: Callable[["Reader"], None]
+    claim: Callable[[str, Files], Claim | None] = no_claim  # by path and the manifests around it
+    sniff: Callable[[str, Files], Claim | None] = no_claim  # by content, once no dialect has claimed the path
+    tools: Mapping[str, Tool] = field(default_factory=dict)
+    builtins: Mapping[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)  # (kind, name) to capabilities
+    shares: tuple[str, ...] = ()  # other dialects whose entries its references may name; "*" for all
+    clashes: Mapping[str, tuple[Severity, str]] = field(default_factory=dict)  # by slot: what the host does
+
+    def sees(self, dialect: str) -> bool:
+        return dialect == self.name or dialect in self.shares or "*" in self.shares
+
+
+def host_path(path: str, files: Files, folder: str) -> tuple[str, list[str]] | None:
+    """Split a path at a host's folder into the project's folder and the parts below."""
+    if folder in path:
+        parts = path.split("/")
+        if folder in parts[:-1]:
+            at = len(parts) - 2 - parts[-2::-1].index(folder)
+            return "/".join(parts[:at]), parts[at + 1 :]
+    location = files.tree.location
+    if folder in location:
+        return "", [*location[location.index(folder) + 1 :], *path.split("/")]
+    return None
+
+
+def enclosing(path: str, folders: Collection[str]) -> tuple[str, list[str]] | None:
+    """Split a path at the nearest of these folders above it."""
+    for folder in ancestors(path) if folders else ():
+        if folder in folders:
+            return folder, path[len(folder) :].lstrip("/").split("/")
+    return None
+
+
+def collection_of(path: str) -> str:
+    """The folder that a bare collection would be installed from."""
+    for folder in ancestors(path):
+        if basename(folder) in ("agents", "subagents", "categories", "commands", "prompts", "skills", "instructions"):
+            return parent(folder)
+    return parent(path)
+
+
+def is_documentation(path: str) -> bool:
+    return basename(path).split(".")[0].upper() in ("README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE")
+
+
+def agent_fields(path: str, files: Files) -> Mapping[str, object]:
+    """The header of a loose Markdown file, unless something shows that the file is no agent."""
+    return files.once(_agent_fields, path) if path.endswith(".md") else {}
+
+
+def _agent_fields(files: Files, path: str) -> Mapping[str, object]:
+    if is_documentation(path) or basename(path) in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
+        return {}
+    if path.endswith(".automation.md") or {".github", "output-styles", "commands"} & set(path.split("/")[:-1]):
+        return {}
+    fields = files.fields(path)
+    page = "name" not in fields and fields.keys() & {"title", "layout", "slug", "sidebar"}
+    template = "{{" in files.source(path).text[:100] and "{" in str(fields.get("name", fields.get("description")))
+    if page or template or fields.keys() & {"on", "about", "safe-outputs"}:
+        return {}
+    in_agents_folder = bool({"agents", "subagents"} & {*path.split("/")[:-1], *files.tree.location[-1:]})
+    return fields if "description" in fields or ("name" in fields and in_agents_folder) else {}

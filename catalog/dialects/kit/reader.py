@@ -1,0 +1,146 @@
+"""Collects what a dialect learns from one file: entries, references and faults."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from catalog.dialects.kit.protocol import Claim, Dialect
+from catalog.dialects.kit.tools import counterpart
+from catalog.model import TOP, Entry, Finding, KeyPath, Lookup, Reference, Severity, Span, ToolUse
+from catalog.syntax import markdown, schema
+from catalog.syntax.document import Document
+from catalog.syntax.files import Files
+from catalog.tree import join, parent
+
+_PLACEHOLDER = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to|\b(?:your|my|example|xxx+|foo)\b|YYYY|NNN", re.IGNORECASE)
+
+
+def is_placeholder(path: str) -> bool:
+    return _PLACEHOLDER.search(path) is not None
+
+
+class Reader:
+    def __init__(self, path: str, claim: Claim, dialect: Dialect, files: Files) -> None:
+        self.path = path
+        self.folder = parent(path)
+        self.claim = claim
+        self.scope = claim.scope
+        self.dialect = dialect
+        self.files = files
+        self.source = files.source(path)
+        self.text = self.source.text
+        self.body_start = 0
+        self.entries: list[Entry] = []
+        self.findings: list[Finding] = []
+        self.references: list[Reference] = []
+
+    @property
+    def body(self) -> str:
+        return self.text[self.body_start :]
+
+    def add(self, name: str, **fields: Any) -> None:
+        """Finish an entry. It takes the references gathered since the last one."""
+        fields = {
+            "kind": self.claim.kind,
+            "scope": self.scope,
+            "at_home": not self.claim.bare,
+            "path": self.path,
+        } | fields
+        references, self.references = tuple(self.references), []
+        self.entries.append(Entry(dialect=self.dialect.name, name=name, references=references, **fields))
+
+    def prompt(self) -> dict[str, Any]:
+        """The fields of an entry whose body is the rest of the file."""
+        return {"body": self.body, "body_line": self.text.count("\n", 0, self.body_start) + 1}
+
+    def fault(self, rule: str, severity: Severity, span: Span, message: str, remedy: str, **more: Any) -> None:
+        more.setdefault("path", self.path)
+        self.findings.append(Finding(rule=rule, severity=severity, span=span, message=message, remedy=remedy, **more))
+
+    def parsed(self, document: Document, severity: Severity = "error") -> bool:
+        """Report the document's syntax problem, if it has one."""
+        if problem := document.problem:
+            span = document.source.span(problem.offset, problem.offset + 1)
+            self.fault(problem.rule, severity, span, problem.message, problem.remedy, path=document.source.path)
+        return problem is None
+
+    def data(self, schema_name: str = "", severity: Severity = "error") -> Document:
+        """The whole file as YAML, JSON or TOML, checked."""
+        document = self.files.document(self.path)
+        if self.parsed(document) and schema_name:
+            self.validate(document, schema_name, severity)
+        return document
+
+    def validate(self, document: Document, name: str, severity: Severity = "error", keys: KeyPath = ()) -> None:
+        value = document.get(*keys)
+        for breach in schema.breaches(name, {} if value is None and not keys else value, keys):
+            at_key = breach.rule in ("unknown-key", "missing-key") or isinstance(
+                document.get(*breach.keys), dict | list
+            )
+            self.fault(
+                breach.rule,
+                breach.severity or severity,
+                document.key_span(*breach.keys) if at_key else document.span(*breach.keys),
+                breach.message,
+                breach.remedy,
+                path=document.source.path,
+                keys=breach.keys,
+                subject=breach.subject,
+                suggestions=breach.suggestions,
+                exact=breach.rule == "unknown-key" and bool(breach.suggestions),
+            )
+
+    def refuse_bom(self, severity: Severity = "error") -> None:
+        if self.source.bom and self.source.encoding == "utf-8":
+            message = f"The file starts with a byte order mark, so {self.dialect.label} does not load it"
+            self.fault("byte-order-mark", severity, TOP, message, "Save it as UTF-8 without the mark.")
+
+    def refer(self, text: str, span: Span, relation: str, severity: Severity | None, **how: Any) -> None:
+        self.references.append(Reference(text=text, span=span, relation=relation, severity=severity, **how))
+
+    def refer_to_server(self, name: str, span: Span, *, text: str = "") -> None:
+        """A server may be configured outside the tree, so it is never missing."""
+        lookup = Lookup(name=name, kinds=("mcp-server",), scopes=(self.scope,), anywhere=True)
+        self.refer(text or name, span, "mcp-server", None, lookup=lookup, optional=True, declared=True)
+
+    def links(self, severity: Severity | None, bases: Iterable[str] = ()) -> None:
+        """The Markdown links of the body. They count from this file, or failing that from `bases`."""
+        folders = dict.fromkeys([self.folder, *bases])
+        for link in markdown.relative_links(self.text, self.body_start):
+            sample = is_placeholder(link.path) or not re.search(r"/|\.[A-Za-z]\w{0,5}$", link.path)
+            unsure = severity and "." not in link.path and not link.path.endswith("/")  # may be a page of some site
+            self.refer(
+                link.written,
+                self.source.span(link.start, link.start + len(link.written)),
+                "link",
+                None if sample else "note" if unsure else severity,
+                paths=tuple(join(folder, link.path) for folder in folders),
+                outside_code=True,
+            )
+
+    def builtin_tool(self, text: str, span: Span, name: str, refusal: str = "") -> ToolUse:
+        return ToolUse(
+            text=text, span=span, tool=name, capabilities=self.dialect.tools[name].capabilities, refusal=refusal
+        )
+
+    def unknown_tool(self, text: str, span: Span, severity: Severity, outcome: str, hint: str = "") -> ToolUse:
+        suggestions, exact = ((hint,), False) if hint else counterpart(text, self.dialect.tools)
+        remedy = (
+            f"Write `{suggestions[0]}`." if suggestions else f"Remove it, or use a tool that {self.dialect.label} has."
+        )
+        message = f"`{text}` is not a {self.dialect.label} tool, so {outcome}"
+        self.fault("unknown-tool", severity, span, message, remedy, subject=text, suggestions=suggestions, exact=exact)
+        return ToolUse(text=text, span=span, refusal=f"{self.dialect.label} has no tool of that name")
+
+    def foreign_placeholder(self, text: str, span: Span, own: str) -> None:
+        message = f"{self.dialect.label} does not fill in `{text}`, and sends it as written"
+        self.fault(
+            "foreign-placeholder",
+            "warning",
+            span,
+            message,
+            f"Write `{own}`.",
+            subject=text,
+            suggestions=(own,),
+            exact=True,
+        )

@@ -1,0 +1,46 @@
+"""The open Agent Skills format, for a skill that is in no one host's folder."""
+
+from dataclasses import replace
+
+from catalog.dialects.kit.frontmatter import HeaderRules, read_header
+from catalog.dialects.kit.protocol import NOT_A_DEFINITION, Claim, Dialect, collection_of, enclosing, host_path
+from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.skills import claim_skill, folder_name, is_skill_file, skill_fields, skill_folders, wrong_case
+from catalog.model import Invocation
+from catalog.syntax.files import Files
+from catalog.tree import parent
+
+_HEADER = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
+
+
+def claim(path: str, files: Files) -> Claim | None:
+    if not is_skill_file(path) and (skill := enclosing(path, files.once(skill_folders))):
+        names = files.tree.children(skill[0])
+        is_plugin = any(name.endswith(("-plugin", "plugin.json", "extension.json")) for name in names)
+        # A skill at the top of a repository, or straight in a skills folder, does not own all that lies beside it.
+        is_holder = not skill[0] or skill[0].endswith("skills")
+        if not is_plugin and not (is_holder and skill[1][0].startswith(".")):
+            return NOT_A_DEFINITION
+    shared = host_path(path, files, ".agents")
+    if shared and shared[1][0] == "skills":
+        return claim_skill(shared[0], shared[1][1:], files, path, host="A host", depth=None)
+    return None
+
+
+def sniff(path: str, files: Files) -> Claim | None:
+    # A lower-case `skill.md` with no header is likelier a page about skills.
+    if is_skill_file(path) and (not wrong_case(path) or {"name", "description"} <= files.fields(path).keys()):
+        scope = collection_of(path)
+        return Claim("skill", parent(scope) if scope == parent(path) else scope, bare=True, misplaced=wrong_case(path))
+    return None
+
+
+def read(reader: Reader) -> None:
+    # Outside any folder of skills, a SKILL.md with no header may be meant for something other than a host.
+    document = read_header(reader, _HEADER if "skills/" in reader.path else replace(_HEADER, absent="warning"))
+    name = document.text("name") or folder_name(reader) or "skill"
+    usage = (Invocation("Type in most hosts", f"/{name}"), Invocation("In Codex", f"${name}"))
+    reader.add(name, home=".agents/skills/", invocations=usage, **skill_fields(reader, document))
+
+
+DIALECT = Dialect(name="skill", label="Agent Skills", kinds=("skill",), claim=claim, sniff=sniff, read=read)

@@ -1,0 +1,1 @@
+"""What only the whole tree can tell: where references lead, and what follows from that."""

@@ -1,0 +1,134 @@
+"""Finds what each reference means. A miss is a result, with the nearest names, and never an exception."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import Any
+
+from catalog.config import Config
+from catalog.dialects import DIALECTS
+from catalog.graph.suggestions import Suggester
+from catalog.model import Entry, Lookup, Reference
+from catalog.suggest import fold
+from catalog.syntax.files import Files
+from catalog.tree import ancestors, basename, join
+
+
+class Resolver:
+    def __init__(self, entries: list[Entry], files: Files, config: Config) -> None:
+        self._files = files
+        self._external = config.external
+        self._by_path: dict[str, Entry] = {}
+        self._by_name: dict[str, list[Entry]] = defaultdict(list)
+        self._plugins = {entry.name for entry in entries if entry.kind == "plugin"} | {entry.group for entry in entries}
+        for entry in entries:
+            if entry.path and not entry.key:
+                self._by_path |= dict.fromkeys((entry.path, *entry.linked_from), entry)
+            for name in {fold(name) for name in (*_names(entry), entry.title)}:
+                self._by_name[name].append(entry)
+        # A folder stands for the skill or plugin that it holds.
+        for entry in entries:
+            if entry.owns_scope and not entry.key:
+                self._by_path.setdefault(entry.scope, entry)
+        self._suggester = Suggester(entries, files.tree)
+
+    def resolve(self, entry: Entry) -> tuple[Reference, ...]:
+        found: dict[tuple[object, ...], Reference] = {}
+        for reference in entry.references:
+            # Two scans may find the same words; the one that resolves or cares more stands.
+            key = (
+                reference.path,
+                reference.span.start,
+                reference.text,
+                reference.paths[:1] if reference.text == "*" else (),
+            )
+            if key in found and found[key].status == "resolved":
+                continue
+            if (done := self._resolve(reference, entry)) and (key not in found or done.status == "resolved"):
+                found[key] = done
+        return tuple(sorted(found.values(), key=lambda reference: (reference.path or "", reference.span)))
+
+    def _resolve(self, reference: Reference, entry: Entry) -> Reference | None:
+        hit = self._by_paths(reference) or (self._by_lookup(reference.lookup, entry) if reference.lookup else None)
+        if hit:
+            if hit.get("target") == entry.id and not reference.declared:
+                return None
+            return replace(reference, **hit)
+        if reference.optional or self._is_external(reference):
+            return replace(reference, status="external") if reference.severity or reference.declared else None
+        if reference.severity is None:
+            return None
+        if reference.outside_code and self._files.in_code(reference.path or entry.path or "", reference.span.start):
+            return None
+        return self._suggester.explain(reference, entry)
+
+    def _by_paths(self, reference: Reference) -> dict[str, Any] | None:
+        tree = self._files.tree
+        for candidate in reference.paths:
+            path = tree.find(candidate)
+            if path is None or (tree.is_folder(path) and any(map(tree.is_file, reference.paths))):
+                continue
+            target = self._by_path.get(join(path, "SKILL.md")) or self._by_path.get(path)
+            return {"status": "resolved", "target": target.id if target else None, "target_path": path}
+        return None
+
+    def _by_lookup(self, lookup: Lookup, entry: Entry) -> dict[str, Any] | None:
+        dialect = DIALECTS[entry.dialect]
+        named = [
+            other
+            for other in self._by_name.get(fold(lookup.name), ())
+            if other.kind in lookup.kinds
+            and dialect.sees(other.dialect)
+            and (lookup.loose or lookup.name in _names(other) or (lookup.by_title and lookup.name == other.title))
+        ]
+        # The file's own declaration, then the kinds in the order asked for, then a name before an alias.
+        named.sort(
+            key=lambda other: (
+                other.path != entry.path,
+                lookup.kinds.index(other.kind),
+                lookup.name != ((lookup.by_title and other.title) or other.name),
+                other.dialect != entry.dialect,
+                other.rank,
+            )
+        )
+        for scope in lookup.scopes:
+            if near := [other for other in named if other.scope == scope]:
+                return _hit(near[0])
+        if any(kind in lookup.kinds and fold(name) == fold(lookup.name) for kind, name in dialect.builtins):
+            return {"status": "external"}
+        if not lookup.anywhere or not named:
+            return None
+        rivals = _closest([other for other in named if other.kind == named[0].kind], entry)
+        if len(rivals) > 1 and rivals[0].kind == "mcp-server":
+            return None
+        if len({other.group or other.scope for other in rivals}) > 1:
+            return _hit(rivals[0]) | {"status": "ambiguous", "candidates": tuple(other.id for other in rivals)}
+        return _hit(rivals[0])
+
+    def _is_external(self, reference: Reference) -> bool:
+        if reference.lookup and reference.lookup.anywhere:
+            plugin, colon, _ = reference.lookup.name.partition(":")
+            if colon and " " not in reference.lookup.name and plugin not in self._plugins:
+                return True
+        spellings = (reference.text, basename(reference.text), *reference.paths[:1]) if self._external else ()
+        return any(fnmatchcase(text, pattern) for pattern in self._external for text in spellings)
+
+
+def _names(entry: Entry) -> Iterator[str]:
+    for name in (entry.name, *entry.aliases):
+        yield name
+        if entry.group:
+            yield f"{entry.group}:{name}"
+
+
+def _hit(entry: Entry) -> dict[str, Any]:
+    return {"status": "resolved", "target": entry.id, "target_path": entry.path}
+
+
+def _closest(named: list[Entry], entry: Entry) -> list[Entry]:
+    """In a tree of several projects, the namesakes that share the most folders with the entry."""
+    for folder in ancestors(entry.path or ""):
+        if inside := [other for other in named if (other.path or "").startswith(folder + "/")]:
+            return inside
+    return named

@@ -1,0 +1,112 @@
+"""What a reference that leads nowhere was probably meant to say."""
+
+import posixpath
+from collections import defaultdict
+from dataclasses import replace
+
+from catalog.dialects import DIALECTS
+from catalog.model import Entry, Lookup, Reference
+from catalog.suggest import nearest, same_but_for_case_or_extension, without_extension
+from catalog.tree import Tree, basename, join, leaves_root, parent
+
+# Fuzzy matching is linear in the size of the tree, so a file of nothing but misses must not get it for each.
+_FUZZY_MISSES_PER_ENTRY = 200
+
+
+class Suggester:
+    def __init__(self, entries: list[Entry], tree: Tree) -> None:
+        self._tree = tree
+        self._by_kind: dict[str, list[Entry]] = defaultdict(list)
+        self._by_name: dict[str, list[Entry]] = defaultdict(list)
+        self._misses: dict[str, int] = defaultdict(int)
+        for entry in entries:
+            self._by_kind[entry.kind].append(entry)
+            for name in {entry.name, *entry.aliases}:
+                self._by_name[name].append(entry)
+
+    def explain(self, reference: Reference, entry: Entry) -> Reference:
+        self._misses[entry.id] += 1
+        if self._misses[entry.id] > _FUZZY_MISSES_PER_ENTRY or (
+            reference.paths and all(map(leaves_root, reference.paths))
+        ):
+            return reference
+        near = self._near_name(reference.lookup, entry) if reference.lookup else self._near_path(reference)
+        exact = len(near) > 0 and same_but_for_case_or_extension(near[0], reference.text)
+        exact = exact and not any(same_but_for_case_or_extension(other, reference.text) for other in near[1:])
+        namesakes = () if exact else self._namesakes(reference, entry)
+        if namesakes and reference.relation == "link":
+            source = reference.path or entry.path or ""
+            return replace(
+                reference, suggestions=(*(_link_to(path, source, reference.text) for path in namesakes), *near)[:3]
+            )
+        # A file of that very name elsewhere is a surer guess than one of another name nearby.
+        return replace(reference, suggestions=(*namesakes, *near)[:3], exact=exact, candidates=namesakes)
+
+    def _near_name(self, lookup: Lookup, entry: Entry) -> tuple[str, ...]:
+        dialect = DIALECTS[entry.dialect]
+        pool = [
+            other
+            for kind in lookup.kinds
+            for other in self._by_kind[kind]
+            if other is not entry and dialect.sees(other.dialect)
+        ]
+        plugin, _, bare = lookup.name.rpartition(":")
+        if plugin and (inside := [other.name for other in pool if other.group == plugin.rstrip(":")]):
+            return tuple(
+                f"{plugin.rstrip(':')}:{name}" for name in ((bare,) if bare in inside else nearest(bare, inside))
+            )
+
+        def written(other: Entry) -> str:
+            return (lookup.by_title and other.title) or other.name
+
+        close = {written(other) for other in pool if other.scope in lookup.scopes}
+        close |= {name for kind, name in dialect.builtins if kind in lookup.kinds}
+        near = nearest(lookup.name, close, noise=lookup.kinds)
+        if not near and lookup.anywhere:
+            near = nearest(lookup.name, set(map(written, pool)), noise=lookup.kinds)
+        return near
+
+    def _near_path(self, reference: Reference) -> tuple[str, ...]:
+        text = reference.text.rstrip("/")
+        wanted = basename(text).rpartition("#")[2]
+        for path in reference.paths:
+            if (actual := self._tree.find_ignoring_case(path)) and (recased := _recase(text, path, actual)) != text:
+                return (recased,)
+        folders = dict.fromkeys(parent(path) for path in reference.paths if not leaves_root(path))
+        files = {name: join(folder, name) for folder in reversed(folders) for name in self._tree.children(folder)}
+        # Where the extension may be left out and was, leave it out of the suggestion too.
+        bare = wanted == without_extension(wanted) and any(basename(path) != wanted for path in reference.paths)
+        names = {
+            without_extension(name) if bare else name for name, path in files.items() if path not in self._tree.broken
+        }
+        return tuple(text.removesuffix(wanted) + name for name in nearest(wanted, names, noise=(reference.relation,)))
+
+    def _namesakes(self, reference: Reference, entry: Entry) -> tuple[str, ...]:
+        if reference.lookup:
+            name = reference.lookup.name.rpartition(":")[2]
+        else:
+            name = basename(reference.text.rstrip("/").removesuffix("/SKILL.md"))
+        paths = [
+            other.scope if other.owns_scope else other.path
+            for other in self._by_name.get(without_extension(name), ())
+            if other.path and other.dialect == entry.dialect and other is not entry
+        ]
+        if not paths and reference.paths:
+            paths = [path for path in self._tree.named(name) if path in entry.bundled]
+        searched = set(map(parent, reference.paths))
+        paths = [path for path in paths if parent(path) not in searched]
+        paths.sort(key=lambda path: not path.startswith(entry.scope + "/"))
+        return tuple(paths[:2])
+
+
+def _link_to(path: str, source: str, written: str) -> str:
+    link = posixpath.relpath("/" + path, "/" + parent(source))
+    return link.removesuffix("SKILL.md").rstrip("/") + "/" if written.endswith("/") else link
+
+
+def _recase(text: str, path: str, actual: str) -> str:
+    parts = text.split("/")
+    for back, (wrong, right) in enumerate(zip(path.split("/")[::-1], actual.split("/")[::-1], strict=False), 1):
+        if back <= len(parts) and wrong.startswith(parts[-back]):
+            parts[-back] = right[: len(parts[-back])]
+    return "/".join(parts)

@@ -1,0 +1,8 @@
+"""Bounds on untrusted input, each far above real use. The manual's Limits page lists them."""
+
+FILE_BYTES = 5 * 1024 * 1024
+NESTING = 100
+ALIAS_NODES = 100_000
+FILES = 500_000
+LINK_HOPS = 40
+FINDINGS_PER_RULE_AND_FILE = 200

@@ -1,0 +1,68 @@
+"""The published JSON shapes. Each has a schema in `schemas/output-*.json`; keys may be added, and never removed."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from catalog.cost import cost
+from catalog.fix import is_fixable
+from catalog.model import Catalog, Entry, Finding, Skipped
+
+BROWSE_URL = "browse/index.html"
+
+
+def dumps(data: Any, indent: int | None = 2) -> str:
+    # ASCII only: it survives any terminal encoding, and file names that are not UTF-8.
+    return json.dumps(data, indent=indent)
+
+
+def listing(catalog: Catalog) -> dict[str, Any]:
+    return {"version": 1, "browse_url": BROWSE_URL, "entries": [_entry(entry, catalog) for entry in catalog.entries]}
+
+
+def check(findings: Iterable[Finding], skipped: Iterable[Skipped]) -> dict[str, Any]:
+    return {"version": 1, "findings": list(map(finding, findings)), "skipped": [item._asdict() for item in skipped]}
+
+
+def finding(found: Finding) -> dict[str, Any]:
+    return {
+        "rule": found.rule,
+        "category": found.category,
+        "severity": found.severity,
+        "path": found.path,
+        "line": found.span.line,
+        "column": found.span.column,
+        "message": found.message,
+        "remedy": found.remedy,
+        "suggestions": list(found.suggestions),
+        "entry": found.entry,
+        "fixable": is_fixable(found),
+    }
+
+
+def _entry(entry: Entry, catalog: Catalog) -> dict[str, Any]:
+    return {
+        "id": entry.id,
+        "kind": entry.kind,
+        "dialect": entry.dialect,
+        "name": entry.name,
+        "path": entry.path,
+        "url": entry.url,
+        "basic": entry.basic,
+        "group": entry.group or None,
+        "capabilities": list(entry.capabilities),
+        "reaches": [
+            {"capability": way.capability, "through": list(way.chain)} for way in catalog.reach.get(entry.id, ())
+        ],
+        "tokens": cost(entry)._asdict(),
+        "references": [
+            {
+                "text": reference.text,
+                "line": reference.span.line,
+                "status": reference.status,
+                "target": reference.target,
+            }
+            for reference in entry.references
+        ],
+        "used_by": list(catalog.used_by.get(entry.id, ())),
+    }

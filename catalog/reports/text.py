@@ -1,0 +1,98 @@
+"""Findings and listings for a terminal. Colour is added here, and dropped by the command line where it is unwanted."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from click import style
+
+from catalog.model import SEVERITIES, Catalog, Finding, Skipped
+from catalog.wording import counted, kind_counts, kind_rank, noun, severity_counts
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_REPEATS = 5
+
+
+def printable(text: str) -> str:
+    """An author's text on one line, with nothing that could steer a terminal or a CI log."""
+    return _CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text).replace("##[", "## [")
+
+
+def findings(found: Sequence[Finding], *, verbose: bool = False, prefix: str = "") -> Iterator[str]:
+    """Errors come last, where the eye lands. `prefix` leads from the working folder to the root."""
+    same: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
+    for finding in found:
+        same[_fault(finding)].append(finding)
+    for severity in reversed(SEVERITIES if verbose else SEVERITIES[:2]):
+        for finding in (finding for finding in found if finding.severity == severity):
+            repeats = same[_fault(finding)]
+            if verbose or len(repeats) <= _REPEATS:
+                yield from _finding(finding, prefix)
+            elif finding is repeats[0]:
+                yield from _finding(finding, prefix, repeats[1:])
+
+
+def _fault(finding: Finding) -> tuple[str, str, str]:
+    return finding.severity, finding.rule, finding.message
+
+
+def _finding(finding: Finding, prefix: str, repeats: Sequence[Finding] = ()) -> Iterator[str]:
+    span, colour = finding.span, _COLOURS[finding.severity]
+    place = style(f"{_path(prefix + finding.path)}:{span.line}:{span.column}:", bold=True)
+    yield f"{place} {style(finding.severity, colour, bold=True)}: {printable(finding.message)} {style(f'[{finding.rule}]', dim=True)}"
+    if finding.excerpt.strip():
+        excerpt, at = printable(finding.excerpt), finding.excerpt_column - 1
+        gutter = f"{span.line:>5} | "
+        yield style(gutter, dim=True) + excerpt
+        carets = "^" * max(1, _width(excerpt[at : at + span.end - span.start]))
+        yield style("| ".rjust(len(gutter)), dim=True) + " " * _width(excerpt[:at]) + style(carets, colour)
+    if finding.remedy:
+        yield f"      {style('help:', 'green')} {printable(finding.remedy)}"
+    if repeats:
+        files = counted(len({other.path for other in repeats}), "file")
+        yield f"      The same in {len(repeats):,} more places, in {files}; --verbose lists them."
+    yield ""
+
+
+def _path(path: str) -> str:
+    # At the start of a line, `::` is a command to GitHub's runner.
+    return re.sub(r"^(\s*::)", r"./\1", printable(path))
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+
+
+def skipped(items: Iterable[Skipped], *, verbose: bool = False) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for item in items:
+        by_reason[item.reason].append(item.path)
+    for reason, paths in by_reason.items():
+        shown = paths if verbose else paths[:3]
+        more = f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else ""
+        yield style(printable(f"Passed over ({reason}): {', '.join(shown)}{more}"), dim=True)
+
+
+def summary(catalog: Catalog, found: Sequence[Finding], hint: str = "") -> Iterator[str]:
+    yield printable(f"Found {kind_counts(catalog.entries) or 'no definitions'}.")
+    worst = next((severity for severity in SEVERITIES if any(f.severity == severity for f in found)), "note")
+    verdict = style(
+        f"{severity_counts(found) or 'No findings'}.", "green" if worst == "note" else _COLOURS[worst], bold=True
+    )
+    yield f"{verdict} {hint}".rstrip()
+
+
+def listing(catalog: Catalog) -> Iterator[str]:
+    for kind in sorted({entry.kind for entry in catalog.entries}, key=kind_rank):
+        entries = sorted(
+            (entry for entry in catalog.entries if entry.kind == kind), key=lambda entry: entry.name.lower()
+        )
+        width = min(40, max(len(entry.name) for entry in entries))
+        heading = noun(kind, 2)
+        yield style(printable(f"{heading[0].upper()}{heading[1:]} ({len(entries):,})"), bold=True)
+        for entry in entries:
+            host = catalog.hosts.get(entry.dialect, entry.dialect)
+            yield f"  {_path(entry.name):<{width}}  {style(printable(entry.path or f'({host})'), dim=True)}"
+        yield ""

@@ -1,0 +1,112 @@
+"""Turns raw findings into reported ones: graded by the configuration, silenced by comments, and given an excerpt."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import cast
+
+from catalog import limits
+from catalog.config import Config, matches
+from catalog.model import Entry, Finding, KeyPath, Severity
+from catalog.rules.registry import RULES
+from catalog.suggest import nearest
+from catalog.syntax import secrets
+from catalog.syntax.files import Files
+
+_IGNORE = re.compile(r"(?:<!--|#|//)\s*catalog-ignore\b:?((?:[ ,]+[a-z]+(?:-[a-z]+)+)*)")
+_EXCERPT_LENGTH = 160
+
+
+def check_rule_names(config: Config) -> None:
+    named: list[tuple[KeyPath, str]] = [(("rules", name), name) for name in config.rules]
+    named += [
+        (("overrides", index, "rules", name), name)
+        for index, (_, rules) in enumerate(config.overrides)
+        for name in rules
+    ]
+    for keys, name in named:
+        if name not in RULES:
+            raise config.error(keys, unknown_rule(name))
+
+
+def unknown_rule(name: str) -> str:
+    near = nearest(name, RULES, limit=1)
+    return f"There is no rule `{name}`. " + (f"Did you mean `{near[0]}`?" if near else "`catalog explain` lists them.")
+
+
+def grade(findings: Iterable[Finding], entries: Sequence[Entry], files: Files, config: Config) -> tuple[Finding, ...]:
+    owners = {entry.notes.path: entry.id for entry in entries}
+    owners |= {path: entry.id for entry in entries for path in entry.bundled}
+    owners |= {entry.path: entry.id for entry in sorted(entries, key=lambda entry: not entry.key)}
+    graded = []
+    counts: Counter[tuple[str, str]] = Counter()
+    seen = set()
+    for finding in sorted(findings, key=lambda finding: (finding.path, finding.span, finding.rule, finding.message)):
+        severity = _severity(finding, config)
+        identity = finding.path, finding.span.start, finding.rule, finding.message
+        if (
+            severity == "off"
+            or identity in seen
+            or counts[finding.path, finding.rule] > limits.FINDINGS_PER_RULE_AND_FILE
+        ):
+            continue
+        seen.add(identity)
+        if _silenced(finding, files):
+            continue
+        counts[finding.path, finding.rule] += 1
+        if counts[finding.path, finding.rule] > limits.FINDINGS_PER_RULE_AND_FILE:
+            said = f"This file is past the limit of {limits.FINDINGS_PER_RULE_AND_FILE} findings of one rule; the rest are not listed"
+            finding = replace(
+                finding, message=said, remedy="Mend those above, and check again.", suggestions=(), exact=False
+            )
+        excerpt, column = _excerpt(finding, files)
+        graded.append(
+            replace(
+                finding,
+                severity=cast(Severity, severity),
+                category=RULES[finding.rule].category,
+                entry=finding.entry or owners.get(finding.path),
+                excerpt=excerpt,
+                excerpt_column=column,
+            )
+        )
+    return tuple(graded)
+
+
+def _severity(finding: Finding, config: Config) -> str:
+    for patterns, rules in reversed(config.overrides):
+        if finding.rule in rules and matches(patterns, finding.path):
+            return rules[finding.rule]
+    return config.rules.get(finding.rule, finding.severity)
+
+
+def _ignores(files: Files, path: str) -> dict[int, list[str]]:
+    """Line number to the rules silenced there; an empty list silences all."""
+    source = files.source(path)
+    found: dict[int, list[str]] = {}
+    for comment in _IGNORE.finditer(source.text) if "catalog-ignore" in source.text else ():
+        span = source.span(comment.start())
+        alone = not source.text[comment.start() - span.column + 1 : comment.start()].strip()
+        found[span.line + alone] = comment[1].replace(",", " ").split()
+    return found
+
+
+def _silenced(finding: Finding, files: Files) -> bool:
+    rules = files.once(_ignores, finding.path).get(finding.span.line)
+    return rules is not None and (not rules or finding.rule in rules)
+
+
+def _masked(files: Files, path: str) -> str:
+    return secrets.mask(files.source(path).text)
+
+
+def _excerpt(finding: Finding, files: Files) -> tuple[str, int]:
+    span = finding.span
+    if span.end == 0:
+        return "", 1  # about the whole file
+    line_start = span.start - span.column + 1
+    start = line_start if span.column < _EXCERPT_LENGTH - 40 else span.start - 60
+    text = files.once(_masked, finding.path)[start : start + _EXCERPT_LENGTH + 1].partition("\n")[0]
+    lead = "…" * (start > line_start)
+    return lead + text[:_EXCERPT_LENGTH] + "…" * (len(text) > _EXCERPT_LENGTH), span.start - start + len(lead) + 1

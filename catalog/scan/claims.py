@@ -1,0 +1,126 @@
+"""Decides whose each file is: by configuration, then by path, then by content, then by its neighbours."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from catalog.config import Config, matches
+from catalog.dialects import DIALECTS
+from catalog.dialects.kit.protocol import Claim, collection_of, is_documentation
+from catalog.model import Finding, Skipped
+from catalog.scan.selection import DEFINITION_FOLDERS, Selection
+from catalog.scan.sidecars import is_sidecar
+from catalog.suggest import nearest
+from catalog.syntax.files import Files
+from catalog.tree import basename, parent
+
+_READABLE = frozenset({"md", "mdc", "yaml", "yml", "toml", "json", "jsonc", "xml", "csv", "txt", "cursorrules"})
+
+Claimed = tuple[str, Claim]
+
+
+@dataclass
+class Claims:
+    taken: dict[str, Claimed] = field(default_factory=dict)
+    links: dict[str, list[str]] = field(default_factory=dict)  # a definition's path, to the links that lead to it
+    sidecars: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+
+def claim_all(files: Files, config: Config) -> Claims:
+    _check_dialect_names(config)
+    tree = files.tree
+    selection = Selection(files, config)
+    claims = Claims(skipped=[Skipped(f"{folder}/", reason) for folder, reason in tree.listing.unlisted.items()])
+    loose = []
+    for path in tree.paths:
+        if path.rpartition(".")[2].lower() not in _READABLE:
+            if path in tree.broken and basename(parent(path)) in DEFINITION_FOLDERS and not selection.reason(path):
+                claims.findings.append(_unreadable(path, files))
+        elif is_sidecar(path, files):
+            if not selection.reason(path):
+                claims.sidecars.append(path)
+        elif (found := _claim(path, files, config)) is None:
+            loose.append(path)
+        elif found[1].kind or found[1].skip:
+            if reason := selection.reason(path) or found[1].skip:
+                claims.skipped.append(Skipped(path, reason))
+            else:
+                claims.taken[path] = found
+    _follow_siblings(claims)
+    _merge_links(claims, files)
+    _report_strays(claims, [path for path in loose if path.endswith(".md")], files, selection)
+    claims.skipped.sort()
+    return claims
+
+
+def _check_dialect_names(config: Config) -> None:
+    for pattern, name in config.dialects.items():
+        if name not in DIALECTS:
+            near = nearest(name, DIALECTS, limit=1)
+            remedy = f"Did you mean `{near[0]}`?" if near else f"Use one of {', '.join(sorted(DIALECTS))}."
+            raise config.error(("dialects", pattern), f"There is no dialect `{name}`. {remedy}")
+
+
+def _claim(path: str, files: Files, config: Config) -> Claimed | None:
+    found = next(((name, claim) for name, dialect in DIALECTS.items() if (claim := dialect.claim(path, files))), None)
+    if found is None:
+        sniffed = ((name, claim) for name, dialect in DIALECTS.items() if (claim := dialect.sniff(path, files)))
+        found = min(sniffed, key=lambda pair: pair[1].rank, default=None)
+    chosen = next((name for pattern, name in reversed([*config.dialects.items()]) if matches([pattern], path)), None)
+    if chosen is None or (found and found[0] == chosen):
+        return found
+    if found is None and path.endswith((".md", ".toml")) and not is_documentation(path):
+        found = chosen, Claim("command" if "commands" in path.split("/") else "agent", collection_of(path), bare=True)
+    if found and found[1].kind in DIALECTS[chosen].kinds:
+        return chosen, Claim(found[1].kind, found[1].scope, found[1].name, bare=True)
+    return found
+
+
+def _follow_siblings(claims: Claims) -> None:
+    votes: dict[tuple[str, str], Counter[str]] = {}
+    for path, (dialect, claim) in claims.taken.items():
+        if claim.bare and not claim.follows_siblings and claim.kind == "agent" and path.endswith(".md"):
+            for place in (("folder", parent(path)), ("scope", claim.scope)):
+                votes.setdefault(place, Counter())[dialect] += 1
+    for path, (_, claim) in list(claims.taken.items()):
+        if claim.follows_siblings:
+            if near := votes.get(("folder", parent(path))) or votes.get(("scope", claim.scope)):
+                claims.taken[path] = near.most_common(1)[0][0], replace(claim, follows_siblings=False)
+            elif not {"agents", "subagents", "categories"} & set(path.split("/")):
+                del claims.taken[path]
+                claims.skipped.append(
+                    Skipped(path, "has a name and a description, but nothing shows that it is an agent")
+                )
+
+
+def _merge_links(claims: Claims, files: Files) -> None:
+    """A definition that is linked into several hosts' folders is one entry."""
+    first: dict[str, str] = {}
+    for link, real in files.tree.aliases.items():
+        if link in claims.taken and not claims.taken[link][1].misplaced:
+            # The host that loads it through the link judges it better than a guess from its content does.
+            if real in claims.taken and claims.taken[real][1].follows_siblings:
+                del claims.taken[real]
+            kept = real if real in claims.taken else first.setdefault(real, link)
+            if kept != link:
+                del claims.taken[link]
+                claims.links.setdefault(kept, []).append(link)
+
+
+def _report_strays(claims: Claims, loose: list[str], files: Files, selection: Selection) -> None:
+    """A Markdown file among agents that nobody claimed may be an agent that lost its header."""
+    folders = {parent(path) for path, (_, claim) in claims.taken.items() if claim.kind == "agent" and parent(path)}
+    for path in loose:
+        if parent(path) in folders and not is_documentation(path) and not selection.reason(path):
+            files.source(path)
+            if path in files.failures:
+                claims.findings.append(_unreadable(path, files))
+            else:
+                claims.skipped.append(Skipped(path, "sits among agents, but has no header with a description"))
+
+
+def _unreadable(path: str, files: Files) -> Finding:
+    files.source(path)
+    rule, message, remedy = files.failures[path].args
+    return Finding(rule=rule, severity="warning", path=path, message=message, remedy=remedy)

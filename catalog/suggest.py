@@ -1,0 +1,77 @@
+"""Picks the names that a misspelt one probably meant, and none when nothing is near."""
+
+import re
+from collections.abc import Collection, Iterable
+
+_EXTENSION = re.compile(r"\.(?:md|mdc|ya?ml|json|toml|xml|txt|csv|sh|py|[mc]?js|ts)$", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
+_SHORTLIST = 30
+
+
+def without_extension(name: str) -> str:
+    return _EXTENSION.sub("", name)
+
+
+def fold(name: str) -> str:
+    """The name without letter case or separators."""
+    return "".join(_WORD.findall(name.lower()))
+
+
+def nearest(name: str, candidates: Collection[str], *, noise: Iterable[str] = (), limit: int = 3) -> tuple[str, ...]:
+    """Best first. `noise` holds words that may have crept into the name, as `task` has in `shard-task`."""
+    if len(name) > 200 or not (words := _words(name)):
+        return ()
+    if len(candidates) > _SHORTLIST:
+        candidates = _shortlist(words, candidates)
+    plain = [word for word in words if word not in noise]
+    scored = []
+    for candidate in candidates:
+        other = _words(candidate)
+        score = _closeness(words, other)
+        if not score and plain and plain != words:
+            score = _closeness(plain, other) * 0.8
+        if score and candidate != name:
+            scored.append((-score - (candidate.lower() == name.lower()), candidate))
+    scored.sort()
+    return tuple(candidate for score, candidate in scored[:limit] if score <= scored[0][0] + 5)
+
+
+def same_but_for_case_or_extension(one: str, other: str) -> bool:
+    return without_extension(one).lower() == without_extension(other).lower()
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(without_extension(name).lower())
+
+
+def _shortlist(words: list[str], candidates: Collection[str]) -> set[str]:
+    from rapidfuzz import fuzz, process
+
+    # Sorted, so that ties at the cut fall the same way on every run.
+    choices = sorted(candidates)
+    return {
+        hit[0]
+        for query in {"-".join(words), "-".join(reversed(words))}
+        for hit in process.extract(query, choices, scorer=fuzz.ratio, processor=str.lower, limit=_SHORTLIST)
+    }
+
+
+def _closeness(words: list[str], other: list[str]) -> float:
+    from rapidfuzz.distance import OSA
+
+    one, two = "".join(words), "".join(other)
+    if one == two:
+        return 100
+    if sorted(words) == sorted(other):
+        return 94
+    shorter, longer = sorted((one, two), key=len)
+    allowed = 0 if len(longer) < 4 else 1 if len(shorter) < 8 else 2 if len(shorter) < 18 else 3
+    if (distance := OSA.distance(one, two, score_cutoff=allowed)) <= allowed:
+        return 91 - 3 * distance
+    share = len(shorter) / len(longer)
+    if len(one) >= 4 and two.startswith(one) and (len(words) > 1 or share > 0.35):
+        return 70 + 10 * share
+    few, many = sorted((set(words), set(other)), key=len)
+    if few and few <= many and len(few) > 1 and share >= 0.45:
+        return 60 + 10 * share
+    return 0

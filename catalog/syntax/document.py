@@ -1,0 +1,132 @@
+"""Parsed data that still knows where each key and value stands."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from catalog import limits
+from catalog.model import KeyPath, Span
+from catalog.syntax.source import Source
+
+
+class Place(NamedTuple):
+    """Offsets in the source. A value's include its quotes; a list item's key is the item itself."""
+
+    key_start: int
+    key_end: int
+    start: int
+    end: int
+
+
+class Problem(NamedTuple):
+    rule: str
+    message: str
+    offset: int
+    remedy: str
+
+
+Places = dict[KeyPath, Place]
+
+
+def too_deep(offset: int) -> Problem:
+    message = f"The data is nested past the limit of {limits.NESTING} levels"
+    return Problem("limit-exceeded", message, offset, "Flatten it.")
+
+
+class Document:
+    """With a `problem`, `data` is whatever could be read in spite of it."""
+
+    def __init__(
+        self, source: Source, data: Any, locate: Callable[[], Places], problem: Problem | None = None, start: int = 0
+    ) -> None:
+        self.source = source
+        self.data = data
+        self.problem = problem
+        self.start = start
+        self._locate = locate
+        self._cursors: dict[KeyPath, int] = {}
+
+    @cached_property
+    def places(self) -> Places:
+        return self._locate()
+
+    def get(self, *keys: str | int) -> Any:
+        value = self.data
+        for key in keys:
+            if isinstance(value, dict):
+                value = value.get(key)
+            elif isinstance(value, list) and isinstance(key, int) and key < len(value):
+                value = value[key]
+            else:
+                return None
+        return value
+
+    def text(self, *keys: str | int) -> str:
+        """A scalar as text; anything else as nothing."""
+        value = self.get(*keys)
+        return "" if value is None or isinstance(value, dict | list) else scalar_text(value)
+
+    def mapping(self, *keys: str | int) -> dict[str, Any]:
+        value = self.get(*keys)
+        return value if isinstance(value, dict) else {}
+
+    def sequence(self, *keys: str | int) -> list[Any]:
+        value = self.get(*keys)
+        return value if isinstance(value, list) else []
+
+    def strings(self, *keys: str | int) -> Iterator[tuple[str, KeyPath]]:
+        """The strings of a list, or a lone string, each with its key path."""
+        value = self.get(*keys)
+        if isinstance(value, str):
+            yield value, keys
+        for index, item in enumerate(self.sequence(*keys)):
+            if isinstance(item, str):
+                yield item, (*keys, index)
+
+    def walk(self, *keys: str | int) -> Iterator[tuple[KeyPath, Any]]:
+        """Every value at or below the keys, in the order written."""
+        stack: list[tuple[KeyPath, Any]] = [(keys, self.get(*keys))]
+        while stack:
+            path, value = stack.pop()
+            yield path, value
+            if isinstance(value, dict | list):
+                items = value.items() if isinstance(value, dict) else enumerate(value)
+                stack += [((*path, key), item) for key, item in items][::-1]
+
+    def place(self, keys: KeyPath) -> Place:
+        """The place of the keys, or of the nearest thing that holds them."""
+        while keys and keys not in self.places:
+            keys = keys[:-1]
+        return self.places.get(keys) or Place(self.start, self.start, self.start, self.start)
+
+    def span(self, *keys: str | int) -> Span:
+        place = self.place(keys)
+        return self.source.span(place.start, place.end)
+
+    def key_span(self, *keys: str | int) -> Span:
+        place = self.place(keys)
+        return self.source.span(place.key_start, place.key_end)
+
+    def find(self, keys: KeyPath, text: str) -> Span:
+        """Where some text stands inside a value. Asking again for the same value moves on through it."""
+        place = self.place(keys)
+        at = self.source.text.find(text, self._cursors.get(keys, place.start), place.end)
+        if at < 0:
+            at = self.source.text.find(text, place.start, place.end)
+        if at < 0:
+            return self.source.span(place.start, place.end)
+        self._cursors[keys] = at + len(text)
+        return self.source.span(at, at + len(text))
+
+
+def scalar_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def flatten(value: object) -> str:
+    """Any data as one run of text. `- NOTE: x` in a list of prose parses as a map, and reads back as written."""
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {flatten(item)}" if item is not None else key for key, item in value.items())
+    if isinstance(value, list):
+        return "; ".join(map(flatten, value))
+    return "" if value is None else scalar_text(value).strip()

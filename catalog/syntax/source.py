@@ -1,0 +1,89 @@
+"""A file's text, however it was saved, and the way from offsets to lines."""
+
+import codecs
+import re
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+
+from catalog.model import Span
+from catalog.tree import Unreadable
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_CONTROL_BYTES = bytes([*range(9), *range(14, 27)])
+_UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
+
+
+class Source:
+    """`text` has no byte order mark and only `\\n` line ends; the other attributes say what the file had."""
+
+    def __init__(self, path: str, text: str, *, encoding: str = "utf-8", bom: bool = False) -> None:
+        self.path = path
+        self.encoding = encoding
+        self.bom = bom
+        self.crlf = "\r" in text
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n") if self.crlf else text
+
+    @classmethod
+    def decode(cls, path: str, data: bytes) -> "Source":
+        text, encoding, bom = decode(data)
+        return cls(path, text, encoding=encoding, bom=bom)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+
+    def span(self, start: int, end: int | None = None) -> Span:
+        start = min(start, len(self.text))
+        if start == len(self.text) and self.text.endswith("\n"):
+            start -= 1  # the empty "line" after the last line end is in no editor
+        end = start if end is None else max(start, min(end, len(self.text)))
+        if start < 2000 and "line_starts" not in self.__dict__:
+            # Most files need places in their header only, which is cheaper than indexing every line.
+            return Span(start, end, self.text.count("\n", 0, start) + 1, start - self.text.rfind("\n", 0, start))
+        line = bisect_right(self.line_starts, start)
+        return Span(start, end, line, start - self.line_starts[line - 1] + 1)
+
+    def line_bounds(self, number: int) -> tuple[int, int]:
+        """The offsets of a line, without its line end."""
+        starts = self.line_starts
+        number = max(1, min(number, len(starts)))
+        return starts[number - 1], starts[number] - 1 if number < len(starts) else len(self.text)
+
+
+def decode(data: bytes) -> tuple[str, str, bool]:
+    """The text with its own line ends, its encoding, and whether it had a byte order mark."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data[len(mark) :].decode(encoding, "replace"), encoding, True
+    # Real text files hold the odd NUL, left by a damaged paste.
+    if b"\0" in data and len(data.translate(None, _CONTROL_BYTES)) < len(data) * 0.95:
+        return *_unmarked_utf16(data), False
+    try:
+        return data.decode(), "utf-8", False
+    except UnicodeDecodeError:
+        # UTF-8 with a few stray Windows bytes would be garbled if all of it were read as Windows-1252.
+        if len(_UTF8_SEQUENCE.findall(data)) > data.decode(errors="replace").count("\ufffd"):
+            return data.decode(errors="catalog-cp1252"), "mixed", False
+        return data.decode("cp1252", "replace"), "cp1252", False
+
+
+def _unmarked_utf16(data: bytes) -> tuple[str, str]:
+    for encoding, high, low in (("utf-16-le", data[1::2], data[::2]), ("utf-16-be", data[::2], data[1::2])):
+        if len(data) % 2 == 0 and high.count(0) > len(high) / 2 and low.count(0) < len(low) / 50:
+            return data.decode(encoding, "replace"), encoding
+    raise Unreadable("unreadable-file", "The file is binary, not text", "Save it as UTF-8 text, or move it elsewhere.")
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("catalog-cp1252", _as_cp1252)

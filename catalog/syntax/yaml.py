@@ -1,0 +1,275 @@
+"""YAML as the hosts' JavaScript parsers read it: `no` is a string, `1e-1` a number, and a repeated key an error.
+
+Data is built from parser events, without recursion, so that depth and alias expansion can be bounded.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from catalog import limits
+from catalog.model import KeyPath
+from catalog.syntax.document import Document, Place, Places, Problem, too_deep
+from catalog.syntax.source import Source
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_WORDS = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_INTEGER = re.compile(r"[-+]?(?:0b[01_]*[01]|0o[0-7_]*[0-7]|0x[\da-fA-F_]*[\da-fA-F]|0\d*|[1-9](?:[\d_]*\d)?)", re.A)
+_FLOAT = re.compile(r"(?:[-+]?\d[\d_]*(?:\.[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?\d+)?(?<!_)", re.A)
+_SPECIAL_FLOAT = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?[ \t]*(?:Z|[-+][\d:]+)?")
+_TOP_KEY = re.compile(r"^([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+
+_QUOTE_IT = "Put the value in quotes."
+_ADVICE = (
+    (
+        "mapping values are not allowed",
+        "a `: ` stands inside an unquoted value",
+        "Quote the value, or mend the indentation.",
+    ),
+    ("tab character", "a tab is used for indentation", "Indent with spaces."),
+    ("cannot start any token", "a value starts with a character that YAML reserves", _QUOTE_IT),
+    ("alphabetic or numeric character", "an unquoted `*` or `&` starts a value", _QUOTE_IT),
+    (
+        "could not find expected ':'",
+        "a line is neither `key: value` nor indented under one",
+        "Indent or remove the line.",
+    ),
+    ("unexpected end of stream", "a quote is never closed", "Close the quote."),
+    ("unknown escape", "a backslash in double quotes starts no known escape", "Double it, or use single quotes."),
+    (
+        "expected key",
+        "text follows a finished value, or the indentation is off",
+        "Quote the whole value, or mend the indentation.",
+    ),
+    (
+        "expected '-' indicator",
+        "an item does not line up with its list, or has text after a quote",
+        "Line it up, or quote all of it.",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Date:
+    """An unquoted date, which is not a string to a host."""
+
+    written: str
+
+    def __str__(self) -> str:
+        return self.written
+
+
+class _Stop(Exception):
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+@dataclass(slots=True)
+class _Frame:
+    value: Any
+    path: KeyPath
+    anchor: str | None
+    nodes_before: int
+    key: str | None = None
+    key_place: tuple[int, int] = (0, 0)
+
+
+def parse(
+    source: Source, start: int = 0, end: int | None = None, *, text: str | None = None, any_tag: bool = False
+) -> Document:
+    """Parse a stretch of the source. `text` stands in for it after a repair that kept every offset."""
+    builder = _Builder(start, any_tag)
+    text = source.text[start:end] if text is None else text
+    try:
+        builder.read(text)
+    except _Stop as stop:
+        builder.problem = stop.problem
+    except yaml.YAMLError as error:
+        builder.problem = _reword(error, text, start)
+    return Document(source, builder.data, lambda: builder.places, builder.problem, start)
+
+
+def recover(source: Source, start: int, end: int, known: Collection[str], problem: Problem | None) -> Document:
+    """Read a broken header field by field: a known key at the margin opens one, and any other line continues it."""
+    text = source.text
+    openers: dict[str, re.Match[str]] = {}
+    for match in _TOP_KEY.finditer(text, start, end):
+        if not known or match[1] in known:
+            openers.setdefault(match[1], match)
+    data: dict[str, Any] = {}
+    places: Places = {}
+    bounds = [match.start() for match in openers.values()] + [end]
+    for (key, match), stop in zip(openers.items(), bounds[1:], strict=True):
+        alone = parse(source, match.start(), stop, text=re.sub(r"(?m)^\t+", _spaces, text[match.start() : stop]))
+        if alone.problem is None and isinstance(alone.data, dict):
+            data |= alone.data
+            places |= {keys: place for keys, place in alone.places.items() if keys}
+        else:
+            raw = text[match.end() : stop].rstrip()
+            quoted = len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "'\""
+            data[key] = raw[1:-1] if quoted else raw.strip()
+            places[key,] = Place(*match.span(1), match.end(), match.end() + len(raw))
+    return Document(source, data, lambda: places, problem, start)
+
+
+def parses_with_values_as_text(source: Source, start: int, end: int) -> bool:
+    """Whether every fault is inside a one-line top-level value, which forgiving hosts take as plain text."""
+    lines = source.text[start:end].split("\n")
+    for index, line in enumerate(lines):
+        match = _TOP_KEY.match(line)
+        continued = index + 1 < len(lines) and lines[index + 1][:1] in (" ", "\t")
+        if match and not continued and parse(source, text=line).problem:
+            lines[index] = f"{match[1]}: x"
+    return parse(source, text="\n".join(lines)).problem is None
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+class _Builder:
+    def __init__(self, offset: int, any_tag: bool) -> None:
+        self.data: Any = None
+        self.places: Places = {}
+        self.problem: Problem | None = None
+        self._offset = offset
+        self._any_tag = any_tag
+        self._stack: list[_Frame] = []
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._nodes = 0
+        self._expanded = 0
+
+    def read(self, text: str) -> None:
+        loader = _Loader(text)
+        documents = 0
+        try:
+            while (event := loader.get_event()) is not None:
+                kind = type(event)
+                start, end = event.start_mark.index + self._offset, event.end_mark.index + self._offset
+                if kind is yaml.ScalarEvent:
+                    self._scalar(event, start, end)
+                elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                    self._open({} if kind is yaml.MappingStartEvent else [], event.anchor, start)
+                elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                    self._close(end)
+                elif kind is yaml.AliasEvent:
+                    self._alias(event.anchor, start, end)
+                elif kind is yaml.DocumentStartEvent and (documents := documents + 1) > 1:
+                    raise _Stop(_invalid("a second document starts here", start, "Remove the `---` line."))
+        finally:
+            loader.dispose()
+
+    def _scalar(self, event: Any, start: int, end: int) -> None:
+        if event.tag and event.tag != "!" and not self._any_tag and not event.tag.startswith("tag:yaml.org,2002:"):
+            self.problem = self.problem or _invalid("an unquoted `!` starts a value", start, _QUOTE_IT)
+        value = event.value if event.style or event.tag or self._wants_key() else _plain(event.value)
+        if event.anchor:
+            self._anchors[event.anchor] = value, 1 + len(event.value) // 100
+        self._add(value, start, end)
+
+    def _wants_key(self) -> bool:
+        return bool(self._stack) and self._stack[-1].key is None and isinstance(self._stack[-1].value, dict)
+
+    def _open(self, value: Any, anchor: str | None, start: int) -> None:
+        if len(self._stack) >= limits.NESTING:
+            raise _Stop(too_deep(start))
+        self._stack.append(_Frame(value, self._add(value, start, start), anchor, self._nodes))
+
+    def _close(self, end: int) -> None:
+        frame = self._stack.pop()
+        if place := self.places.get(frame.path):
+            self.places[frame.path] = Place(place.key_start, place.key_end, place.start, end)
+        if frame.anchor:
+            self._anchors[frame.anchor] = frame.value, self._nodes - frame.nodes_before + 1
+        if isinstance(frame.value, dict) and "<<" in frame.value:
+            merged = frame.value.pop("<<")
+            for other in merged if isinstance(merged, list) else [merged]:
+                for key, item in other.items() if isinstance(other, dict) else ():
+                    frame.value.setdefault(key, item)
+
+    def _alias(self, anchor: str, start: int, end: int) -> None:
+        if anchor not in self._anchors:
+            raise _Stop(_invalid("an unquoted `*` starts a value", start, _QUOTE_IT))
+        value, size = self._anchors[anchor]
+        self._nodes += size
+        self._expanded += size
+        if self._expanded > limits.ALIAS_NODES:
+            message = f"YAML aliases expand past the limit of {limits.ALIAS_NODES:,} values"
+            raise _Stop(Problem("limit-exceeded", message, start, "Write the values out, with fewer of them."))
+        if len(self._stack) + _depth(value) > limits.NESTING:
+            raise _Stop(too_deep(start))
+        self._add(value, start, end)
+
+    def _add(self, value: Any, start: int, end: int) -> KeyPath:
+        self._nodes += 1
+        path: KeyPath = ()
+        key_place = start, end
+        if not self._stack:
+            self.data = value
+        elif isinstance((frame := self._stack[-1]).value, list):
+            path = (*frame.path, len(frame.value))
+            frame.value.append(value)
+        elif frame.key is None:
+            # `{{name}}` parses as a map used for a key; JavaScript turns such a key into text too.
+            frame.key, frame.key_place = value if isinstance(value, str) else f"[{start}]", key_place
+            if frame.key in frame.value and self.problem is None:
+                self.problem = Problem("duplicate-key", f"The key `{value}` is given twice", start, "Keep one of them.")
+            return (*frame.path, frame.key, -1)
+        else:
+            path, key_place = (*frame.path, frame.key), frame.key_place
+            frame.value[frame.key] = value
+            frame.key = None
+        self.places[path] = Place(*key_place, start, end)
+        return path
+
+
+def _depth(value: Any) -> int:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+    return 0 if items is None else 1 + max(map(_depth, items), default=0)
+
+
+def _plain(text: str) -> Any:
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in "0123456789+-." or len(text) > 100:
+        return text
+    digits = text.replace("_", "")
+    if _INTEGER.fullmatch(text):
+        return int(digits, 0 if digits.lstrip("+-")[1:2].isalpha() else 10)
+    if _FLOAT.fullmatch(text):
+        return float(digits)
+    if _SPECIAL_FLOAT.fullmatch(text):
+        return float(text.replace(".", ""))
+    return Date(text) if _DATE.fullmatch(text) else text
+
+
+def _invalid(why: str, offset: int, remedy: str) -> Problem:
+    return Problem("invalid-syntax", f"Invalid YAML: {why}", offset, remedy)
+
+
+def _reword(error: yaml.YAMLError, text: str, start: int) -> Problem:
+    """Our own words: the parser's may quote a secret."""
+    if not isinstance(error, yaml.MarkedYAMLError):
+        found = _UNPRINTABLE.search(text)
+        return _invalid("it holds a control character", start + (found.start() if found else 0), "Remove it.")
+    said = error.problem or ""
+    opened_earlier = "expected ':'" in said or "end of stream" in said
+    mark = error.context_mark if opened_earlier and error.context_mark else error.problem_mark
+    at = min(mark.index, max(len(text) - 1, 0)) if mark else 0
+    if text[at : at + 1] == "\t":
+        said = "tab character"
+    for sign, why, remedy in _ADVICE:
+        if sign in said:
+            return _invalid(why, start + at, remedy)
+    return _invalid(
+        re.sub(r", but (?:got|found) .*", "", said), start + at, "Check the brackets, quotes and indentation."
+    )

@@ -1,0 +1,271 @@
+"""Paths and bytes under one root. Links are resolved here, by name alone, so nothing outside the root is touched."""
+
+import os
+import posixpath
+import unicodedata
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from catalog import limits
+from catalog.model import SITE_MARKER, CatalogError
+
+VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
+DEPENDENCY_FOLDERS = frozenset(
+    {"node_modules", "bower_components", ".venv", "venv", "site-packages", ".tox", ".nox", "__pycache__"}
+)
+
+
+class Unreadable(Exception):
+    """A file cannot be read; the arguments are the rule id, what is wrong, and the remedy."""
+
+
+class Listing(NamedTuple):
+    files: Sequence[str]
+    links: Mapping[str, str]  # path to target, as written
+    unlisted: Mapping[str, str]  # folders that were not entered, with the reason
+
+
+class Tree(ABC):
+    """A subclass lists and reads regular files; this class adds links, folders and look-ups."""
+
+    location: tuple[str, ...] = ()  # the root's own last folders, which matter when it is inside a host's folder
+
+    def __init__(self, listing: Listing) -> None:
+        self.listing = listing
+        self.aliases: dict[str, str] = {}  # a path through a link, to the real file
+        self.broken: dict[str, str] = {}  # a link that leads nowhere usable, with the reason
+        self.paths = sorted(listing.files)
+        self._follow_links()
+        self.paths = sorted([*self.paths, *self.aliases, *self.broken])
+        self._files = set(self.paths) - self.broken.keys()
+
+    @abstractmethod
+    def read_file(self, path: str) -> bytes:
+        """The bytes of a regular file in the listing, or at least one more than the size limit."""
+
+    def read(self, path: str) -> bytes:
+        if path in self.broken:
+            raise Unreadable(
+                "broken-link", self.broken[path], "Point the link at a file inside the root, or copy it in."
+            )
+        data = self.read_file(self.aliases.get(path, path))
+        if len(data) > limits.FILE_BYTES:
+            problem = f"The file is over the size limit of {limits.FILE_BYTES >> 20} MiB, and was not read"
+            raise Unreadable("limit-exceeded", problem, "Split it, or list it under `exclude`.")
+        return data
+
+    def is_file(self, path: str) -> bool:
+        return path in self._files
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._children
+
+    def find(self, path: str) -> str | None:
+        """The file or folder as the tree spells it. Letter case counts; the Unicode form of accents does not."""
+        if path in self._files or path in self._children:
+            return path
+        return None if path.isascii() else self._by_composed_form.get(unicodedata.normalize("NFC", path))
+
+    def find_ignoring_case(self, path: str) -> str | None:
+        return self._by_lower_case.get(path.lower())
+
+    def children(self, folder: str) -> Sequence[str]:
+        """The names directly in a folder; the root is the empty string."""
+        return self._children.get(folder, ())
+
+    def under(self, folder: str) -> Sequence[str]:
+        if not folder:
+            return self.paths
+        # "0" is the character after "/".
+        return self.paths[bisect_left(self.paths, folder + "/") : bisect_left(self.paths, folder + "0")]
+
+    def named(self, name: str) -> Sequence[str]:
+        """Every file with this base name."""
+        return self._by_name.get(name, ())
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {"": []}
+        for path in self.paths:
+            while True:
+                path, _, name = path.rpartition("/")
+                known = path in children
+                children.setdefault(path, []).append(name)
+                if known:
+                    break
+        return children
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for path in self.paths:
+            named.setdefault(path.rpartition("/")[2], []).append(path)
+        return named
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in (*self._children, *self.paths) if path not in self.broken}
+
+    @cached_property
+    def _by_composed_form(self) -> dict[str, str]:
+        paths = (*self._children, *self._files)
+        return {unicodedata.normalize("NFC", path): path for path in paths if not path.isascii()}
+
+    def _follow_links(self) -> None:
+        files = set(self.paths)
+        for link in sorted(self.listing.links):
+            target, problem = self._destination(link)
+            if problem:
+                self.broken[link] = problem
+            elif target in files:
+                self.aliases[link] = target
+            elif not target or link.startswith(target + "/"):
+                self.broken[link] = "The link leads back to a folder that holds it"
+            elif inside := self.under(target):
+                self.aliases.update((link + path[len(target) :], path) for path in inside)
+                check_file_count(len(files) + len(self.aliases))
+            else:
+                self.broken[link] = "The link leads to nothing"
+
+    def _destination(self, link: str) -> tuple[str, str]:
+        done: list[str] = []
+        todo = link.split("/")[::-1]
+        hops = 0
+        while todo:
+            part = todo.pop()
+            if part == "..":
+                if not done:
+                    return "", _OUTSIDE
+                done.pop()
+            elif part not in ("", "."):
+                target = self.listing.links.get("/".join([*done, part]))
+                if target is None:
+                    done.append(part)
+                elif target.startswith("/") or target[1:2] == ":":
+                    return "", _OUTSIDE
+                elif (hops := hops + 1) > limits.LINK_HOPS:
+                    return "", "The link is part of a loop"
+                else:
+                    todo += target.split("/")[::-1]
+        return "/".join(done), ""
+
+
+_OUTSIDE = "The link leads out of the root, and was not followed"
+
+
+class DiskTree(Tree):
+    """`enter` may ask for a dependency folder, which is otherwise not worth the walk."""
+
+    def __init__(self, root: Path, enter: Callable[[str], bool] = lambda folder: False) -> None:
+        self.root = root
+        self._prefix = os.path.join(os.path.realpath(root), "")
+        self.location = Path(self._prefix).parts[-2:]
+        super().__init__(self._walk(enter))
+
+    def read_file(self, path: str) -> bytes:
+        try:
+            with open(self._prefix + path, "rb") as file:
+                return file.read(min(os.fstat(file.fileno()).st_size, limits.FILE_BYTES) + 1)
+        except OSError as error:
+            problem = f"The file cannot be read: {error.strerror}"
+            raise Unreadable("unreadable-file", problem, "Check its permissions.") from error
+
+    def _walk(self, enter: Callable[[str], bool]) -> Listing:
+        files: list[str] = []
+        links: dict[str, str] = {}
+        unlisted: dict[str, str] = {}
+        folders = [""]
+        while folders:
+            folder = folders.pop()
+            try:
+                with os.scandir(self._prefix + folder) as found:
+                    items = list(found)
+            except OSError as error:
+                if not folder:
+                    raise CatalogError(f"Cannot read the folder {self.root}: {error.strerror}.") from error
+                unlisted[folder[:-1]] = f"the folder cannot be read: {error.strerror}"
+                continue
+            if folder and any(item.name == SITE_MARKER for item in items):
+                continue
+            for item in items:
+                path = folder + item.name
+                if item.name in VERSION_CONTROL:
+                    continue
+                if item.name in DEPENDENCY_FOLDERS and not enter(path):
+                    if item.name != "__pycache__":
+                        unlisted[path] = "dependency folder"
+                elif item.is_symlink():
+                    links[path] = self._link_target(item.path)
+                elif item.is_dir():
+                    folders.append(path + "/")
+                elif item.is_file():
+                    files.append(path)
+            check_file_count(len(files))
+        return Listing(files, links, unlisted)
+
+    def _link_target(self, link: str) -> str:
+        target = os.readlink(link)
+        if target.startswith(self._prefix):
+            target = os.path.relpath(target, os.path.dirname(link))
+        return target.replace(os.sep, "/")
+
+
+class OverlayTree(Tree):
+    """Another tree with some files replaced or added, for trying edits in memory."""
+
+    def __init__(self, base: Tree, edits: Mapping[str, bytes]) -> None:
+        self._base = base
+        self._edits = edits
+        self.location = base.location
+        links = {link: target for link, target in base.listing.links.items() if link not in edits}
+        super().__init__(Listing(sorted({*base.listing.files, *edits}), links, base.listing.unlisted))
+
+    def read_file(self, path: str) -> bytes:
+        return self._edits[path] if path in self._edits else self._base.read_file(path)
+
+
+class MemoryTree(Tree):
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._contents = files
+        super().__init__(Listing(list(files), {}, {}))
+
+    def read_file(self, path: str) -> bytes:
+        return self._contents[path]
+
+
+def check_file_count(count: int) -> None:
+    if count > limits.FILES:
+        raise CatalogError(f"The tree is over the limit of {limits.FILES:,} files. Give a smaller folder as the root.")
+
+
+def join(*parts: str) -> str:
+    """A normalised path from the root. It starts with `..` or `/` if it leaves the root."""
+    path = posixpath.normpath("/".join(part for part in parts if part) or ".")
+    return "" if path == "." else path
+
+
+def leaves_root(path: str) -> bool:
+    return path == ".." or path.startswith(("../", "/"))
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(basename(path))[0]
+
+
+def ancestors(path: str) -> Iterable[str]:
+    """The folders above a path, nearest first, ending with the root."""
+    while path:
+        path = parent(path)
+        yield path

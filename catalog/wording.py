@@ -1,0 +1,37 @@
+"""Small pieces of English that several outputs share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from catalog.model import SEVERITIES, Entry, Finding
+
+_KIND_ORDER = ("agent", "command", "skill", "instructions", "plugin", "marketplace", "team", "workflow", "task")
+_NAMES = {"mcp-server": "MCP server", "instructions": "instructions file", "data": "data file"}
+
+
+def noun(kind: str, count: int = 1) -> str:
+    name = _NAMES.get(kind, kind)
+    return name if count == 1 else name.removesuffix("y") + "ies" if name.endswith("ry") else name + "s"
+
+
+def counted(count: int, kind: str) -> str:
+    return f"{count:,} {noun(kind, count)}"
+
+
+def series(words: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def kind_rank(kind: str) -> tuple[int, str]:
+    """Sorts what people look for first, and what has no file last."""
+    return (_KIND_ORDER.index(kind) if kind in _KIND_ORDER else 99 + (kind in ("tool", "mcp-server")), kind)
+
+
+def kind_counts(entries: Iterable[Entry]) -> str:
+    counts = Counter(entry.kind for entry in entries)
+    return ", ".join(counted(counts[kind], kind) for kind in sorted(counts, key=kind_rank))
+
+
+def severity_counts(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(counts[severity], severity) for severity in SEVERITIES if counts[severity])
