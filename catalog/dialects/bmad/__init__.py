@@ -54,7 +54,7 @@ def _is_installed_skill(path: str, files: Files) -> bool:
 
 def _is_launcher(path: str, files: Files) -> bool:
     below = _LAUNCHER.search(path) if "." in path[: path.rfind("/") + 1] else None
-    if below is None or not (files.once(layout.roots) or files.once(layout.modules)):
+    if below is None or (not files.once(layout.roots) and not files.once(layout.modules)):
         return False
     if below[1].lower().startswith("bmad/") or layout.holds_v4_agent(files, path):
         return True

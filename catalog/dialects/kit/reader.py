@@ -40,14 +40,11 @@ class Reader:
 
     def add(self, name: str, **fields: Any) -> None:
         """Finish an entry. It takes the references gathered since the last one."""
-        fields = {
-            "kind": self.claim.kind,
-            "scope": self.scope,
-            "at_home": not self.claim.bare,
-            "path": self.path,
-        } | fields
+        defaults: dict[str, Any] = {"kind": self.claim.kind, "scope": self.scope, "at_home": not self.claim.bare}
         references, self.references = tuple(self.references), []
-        self.entries.append(Entry(dialect=self.dialect.name, name=name, references=references, **fields))
+        self.entries.append(
+            Entry(dialect=self.dialect.name, name=name, path=self.path, references=references, **defaults | fields)
+        )
 
     def prompt(self) -> dict[str, Any]:
         """The fields of an entry whose body is the rest of the file."""

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from catalog.cli import terminal
+from catalog.pipeline import Project
+from catalog.reports import json_output
+from catalog.reports.text import printable
+from catalog.search import Index
+from catalog.wording import noun
+
+
+@click.command("search")
+@click.argument("query", nargs=-1, required=True)
+@terminal.root_option
+@terminal.format_option("text", "json")
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most results to give.")
+def command(query: tuple[str, ...], root: Path, output: str, limit: int) -> None:
+    """Search the definitions, ranked as on the site."""
+    with terminal.progress() as progress:
+        catalog = Project.open(root).analyze(progress)
+    found = [hit.entry for hit in Index(catalog.entries).search(" ".join(query))[:limit]]
+    if output == "json":
+        results = [{"id": entry.id, "name": entry.name, "kind": entry.kind, "basic": entry.basic} for entry in found]
+        terminal.say(json_output.dumps({"version": 1, "results": results}))
+    else:
+        for entry in found:
+            about = click.style(printable(f"{noun(entry.kind)}, {entry.id}"), dim=True)
+            terminal.say(
+                [f"- {click.style(printable(entry.name), bold=True)} ({about})", f"  - {printable(entry.basic)}"]
+            )
+    if not found:
+        terminal.say("Nothing matches. Try fewer or more general words, or `catalog list`.", err=True)
+    terminal.finish(not found)

@@ -1,0 +1,57 @@
+"""Finds copies of one definition, identical or drifted. Only likely pairs are compared, so the work is not quadratic."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from heapq import nsmallest
+from typing import NamedTuple
+
+from catalog.model import Entry
+from catalog.tree import basename
+
+DRIFT_FLOOR = 0.5
+_SHORTEST_BODY = 20
+_NEIGHBOURS = 20
+
+
+class Copy(NamedTuple):
+    entry: str
+    identical: bool
+    shared: float  # of the distinct lines of both prompts, the share that is in each
+
+
+def find_copies(entries: Sequence[Entry]) -> dict[str, list[Copy]]:
+    blocks: dict[object, list[int]] = defaultdict(list)
+    for number, entry in enumerate(entries):
+        if len(entry.body) >= _SHORTEST_BODY:
+            file = basename(entry.path or "").partition(".")[0]
+            # Renamed copies are likely to share their few lowest line digests; namesakes are compared anyway.
+            lowest = nsmallest(4, map(zlib.crc32, _lines(entry)))
+            for key in dict.fromkeys(
+                (entry.name, entry.name if file.isupper() else file, tuple(lowest[:2]), tuple(lowest[2:]))
+            ):
+                blocks[key or number].append(number)
+    pairs = {
+        (one, other)
+        for block in blocks.values()
+        for at, one in enumerate(block)
+        for other in block[at + 1 : at + 1 + _NEIGHBOURS]
+    }
+    copies = defaultdict(list)
+    current, lines = -1, set[bytes]()
+    for first, second in sorted(pairs):
+        one, other = entries[first], entries[second]
+        if first != current:
+            current, lines = first, _lines(one)
+        others = lines if one.body == other.body else _lines(other)
+        shared = len(lines & others) / (len(lines | others) or 1)
+        identical = one.body == other.body or (shared == 1 and one.body.split() == other.body.split())
+        namesakes = one.name == other.name
+        if shared >= DRIFT_FLOOR and (namesakes or len(lines) > 2):
+            copies[one.id].append(Copy(other.id, identical, shared))
+            copies[other.id].append(Copy(one.id, identical, shared))
+    return dict(copies)
+
+
+def _lines(entry: Entry) -> set[bytes]:
+    return set(map(bytes.strip, entry.body.encode("utf-8", "replace").split(b"\n"))) - {b"", b"```", b"---"}

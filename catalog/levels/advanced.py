@@ -1,0 +1,189 @@
+"""Level two: everything about how it works."""
+
+from collections.abc import Iterator
+
+from catalog import cost
+from catalog.levels.blocks import (
+    Block,
+    Flow,
+    FlowStep,
+    Link,
+    Neighbours,
+    Paragraph,
+    Part,
+    Prose,
+    Text,
+    bullets,
+    code,
+    joined,
+    table,
+)
+from catalog.levels.context import Context
+from catalog.model import Entry, Reference
+from catalog.wording import noun
+
+_LONGEST_LIST = 300
+
+
+def advanced(entry: Entry, context: Context) -> Iterator[Part]:
+    catalog = context.catalog
+    yield Part("Author's notes", (Prose(entry.notes.advanced),) if entry.notes.advanced else ())
+    description = entry.description.replace("\\n", "\n").strip()
+    yield Part("Description", (Prose(description),) if " ".join(description.split()) not in entry.basic else ())
+    yield Part("Details", table((), list(_details(entry, context))))
+    yield Part("Steps", (Flow(tuple(_steps(entry, context))),) if entry.steps else ())
+    members = [catalog.by_id[member] for member in catalog.members.get(entry.id, ())]
+    rows: list[tuple[Text, ...]] = [
+        ((context.link(member.id),), (noun(member.kind),), (member.basic,)) for member in members
+    ]
+    yield Part("Members", _capped(("Name", "Kind", "What it is"), rows))
+    for section in entry.sections:
+        if all(label for label, _ in section.items):
+            yield Part(section.title, table((), [((label,), (text,)) for label, text in section.items]))
+        else:
+            yield Part(
+                section.title, bullets([(f"{label}: {text}" if label else text,) for label, text in section.items])
+            )
+    yield Part("Commands", table(("Command", "What it does", "Loads"), list(_commands(entry, context))))
+    parameters: list[tuple[Text, ...]] = [
+        ((code(one.name),), (one.type,), ("required" * one.required,), (one.description,)) for one in entry.parameters
+    ]
+    yield Part("Parameters", table(("Name", "Type", "Required", "Meaning"), parameters))
+    yield Part("Tools", _tools(entry, context))
+    yield from _relations(entry, context)
+    yield Part("Copies elsewhere", table(("Copy", "Where", "Prompt"), list(_copies(entry, context))))
+    files = [
+        context.source(path)._replace(text=path.removeprefix((entry.path or "").rpartition("/")[0] + "/"))
+        for path in entry.bundled
+    ]
+    yield Part("Bundled files", _capped((), [((file,),) for file in files], inline=True))
+    if entry.body.strip():
+        title = (
+            "Prompt" if entry.kind in ("agent", "command", "skill") and entry.body_language == "markdown" else "Content"
+        )
+        yield Part(title, (Prose(entry.body, entry.body_language, prose_links(entry, context)),))
+
+
+def prose_links(entry: Entry, context: Context) -> tuple[Link, ...]:
+    own = (
+        reference
+        for reference in entry.references
+        if not reference.path and reference.relation not in ("tool", "mcp-server")
+    )
+    return tuple(
+        {reference.text: context.target(reference)._replace(text=reference.text) for reference in own}.values()
+    )
+
+
+def _capped(head: tuple[str, ...], rows: list[tuple[Text, ...]], *, inline: bool = False) -> tuple[Block, ...]:
+    shown = rows[:_LONGEST_LIST]
+    blocks = bullets([row[0] for row in shown], "inline") if inline else table(head, shown)
+    return (
+        (*blocks, Paragraph((f"And {len(rows) - len(shown):,} more.",), "aside")) if len(rows) > len(shown) else blocks
+    )
+
+
+def _details(entry: Entry, context: Context) -> Iterator[tuple[Text, Text]]:
+    if entry.path:
+        yield ("Source",), (context.source(entry.path, entry.span.line if entry.key else 0),)
+    if entry.linked_from:
+        yield ("Linked from",), joined(list(map(code, entry.linked_from)))
+    if holders := context.holders.get(entry.id):
+        yield ("Comes with",), joined([context.link(holder.id) for holder in holders])
+    settings = (
+        ("Host", context.host(entry)),
+        ("Model", entry.model),
+        ("Owner", entry.notes.owner),
+        ("Status", entry.notes.status),
+    )
+    lists = (
+        ("Tags", ", ".join(entry.tags)),
+        ("Formerly", ", ".join(entry.notes.former_names)),
+        ("Main agent", "yes" * entry.main),
+    )
+    for label, value in (*settings, *lists, *entry.facts):
+        if value:
+            yield (label,), (value,)
+    always, on_use = cost.cost(entry)
+    if always or on_use:
+        amounts = [
+            f"{tokens:,} {when}" for tokens, when in ((always, "in every session"), (on_use, "when used")) if tokens
+        ]
+        yield ("Context cost",), (f"Tokens: about {' and '.join(amounts)}. {cost.METHOD}",)
+
+
+def _by_via(entry: Entry, context: Context) -> dict[str, list[Link]]:
+    links: dict[str, dict[Link, None]] = {}
+    for reference in entry.references:
+        if reference.via and (reference.target or reference.status == "missing"):
+            links.setdefault(reference.via, {})[context.target(reference)] = None
+    return {via: list(found) for via, found in links.items()}
+
+
+def _steps(entry: Entry, context: Context) -> Iterator[FlowStep]:
+    links = _by_via(entry, context)
+    for step in entry.steps:
+        yield FlowStep(
+            step.label, step.detail, step.phase, tuple(links.get(step.key, [Link(step.actor)] if step.actor else []))
+        )
+
+
+def _commands(entry: Entry, context: Context) -> Iterator[tuple[Text, ...]]:
+    links = _by_via(entry, context)
+    for command in entry.commands:
+        aliases = [alias for alias in command.aliases if alias != command.usage and command.usage.startswith("*")]
+        usage = " or ".join(map(code, (command.usage, *(f"*{alias}" for alias in aliases))))
+        yield (usage,), (command.description,), joined(links.get(command.name, []))
+
+
+def _tools(entry: Entry, context: Context) -> tuple[Block, ...]:
+    if entry.tools == ():
+        return (Paragraph(("Its tool list is empty, so it gets no tools.",)),)
+    targets = {(reference.text, reference.span): reference.target for reference in entry.references}
+    rows: list[tuple[Text, ...]] = []
+    for use in entry.tools or ():
+        target = targets.get((use.text, use.span))
+        name = context.link(target)._replace(text=use.text) if target else code(use.text)
+        about = (
+            context.catalog.by_id[target].basic
+            if target and use.tool
+            else f"From the MCP server {use.server}."
+            if use.server
+            else ""
+        )
+        rows.append(
+            ((name,), (", ".join(use.capabilities),), (f"Not given: {use.refusal}." if use.refusal else about,))
+        )
+    return table(("Tool", "Class", "Purpose"), rows)
+
+
+def _relations(entry: Entry, context: Context) -> Iterator[Part]:
+    uses: dict[Link, list[Reference]] = {}
+    for reference in entry.references:
+        if reference.relation != "tool" and not (
+            reference.relation == "member" and entry.kind != "team" and reference.status != "missing"
+        ):
+            uses.setdefault(context.target(reference), []).append(reference)
+    users = [context.link(user) for user in context.catalog.used_by.get(entry.id, ())]
+    members = [context.link(member) for member in context.catalog.members.get(entry.id, ())]
+    drawn = [link for link in dict.fromkeys([*uses, *members]) if link.broken or link.kind != "file"]
+    if users or drawn:
+        yield Part("Neighbours", (Neighbours(entry.name, tuple(users), tuple(drawn)),))
+    rows: list[tuple[Text, ...]] = []
+    for link, references in uses.items():
+        first = references[0]
+        place = context.source(first.path or entry.path or "", first.span.line)
+        status = "" if first.status == "resolved" else first.status
+        rows.append(
+            ((link,), (noun(link.kind),), (place._replace(text=place.text.rpartition("/")[2], kind=""),), (status,))
+        )
+    yield Part("Uses", _capped(("Name", "Kind", "Where", "Status"), rows))
+    yield Part("Used by", _capped((), [((user,),) for user in users], inline=True))
+
+
+def _copies(entry: Entry, context: Context) -> Iterator[tuple[Text, ...]]:
+    for copy in context.copies.get(entry.id, ()):
+        other = context.catalog.by_id[copy.entry]
+        where = ", ".join(filter(None, (other.group or other.path, context.host(other))))
+        state = "identical" if copy.identical else f"drifted: {min(int(copy.shared * 100), 99)}% of lines shared"
+        yield (context.link(other.id),), (where,), (state,)

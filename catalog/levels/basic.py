@@ -1,0 +1,112 @@
+"""Level one: is this the one, and how do I call it?"""
+
+import re
+from collections.abc import Iterator
+
+from catalog.levels.blocks import Block, Capabilities, Paragraph, Part, Text, Typed, bullets, code, joined, table
+from catalog.levels.context import Context
+from catalog.model import Entry
+from catalog.wording import counted, kind_counts, series
+
+_WHEN = re.compile(
+    r"(?:^|(?<=[.!?] ))(?:Use|Trigger|Invoke|Activate|Call)(?:s|d)? (?:this |it )?(?:\w+ )?(?:when|for|if|after|before|on|to|proactively)\b",
+    re.IGNORECASE,
+)
+_ASKED = re.compile(r"""user:\s*["'“](.{5,300}?)["'”]\s*(?:assistant:|</example>|$)""", re.IGNORECASE)
+_SAYS = re.compile(r"\b(?:says?|asks?|phrases|triggers?|like|mentions?)\b", re.IGNORECASE)
+_QUOTED = re.compile(r"""["“]([^"”]{8,120})["”]|(?<!\w)'([^']{8,120})'(?!\w)""")
+_SHOWN = 12
+
+
+def basic(entry: Entry, context: Context) -> Iterator[Part]:
+    description = " ".join(entry.description[:10_000].replace("\\n", " ").split())
+    line, when = _line_and_when(entry, description)
+    yield Part("", (Paragraph((line,), "lead"),))
+    yield Part("When to use it", (Paragraph((when,)),) if when else ())
+    calls = [Typed(*invocation) for invocation in entry.invocations]
+    if len(calls) < 3 and not entry.group:
+        calls += [
+            Typed("Install with a plugin", way.text)
+            for holder in context.holders.get(entry.id, ())[:1]
+            for way in holder.invocations
+        ]
+    yield Part("How to call it" if entry.kind not in ("plugin", "marketplace") else "How to get it", tuple(calls))
+    yield Part("Examples", bullets([(example,) for example in _examples(entry, description)], "quotes"))
+    yield Part("What it may do", _capabilities(entry, context))
+    yield Part("Commands", _commands(entry))
+    members = context.catalog.members.get(entry.id, ())
+    yield Part("Members", _some([*members], context, kind_counts(context.catalog.by_id[member] for member in members)))
+    if not entry.invocations and not members:
+        users = context.catalog.used_by.get(entry.id, ())
+        yield Part("Used by", _some([*users], context, kind_counts(context.catalog.by_id[user] for user in users)))
+
+
+def _line_and_when(entry: Entry, description: str) -> tuple[str, str]:
+    """The sentences on when to use it get a place of their own, and are not said twice."""
+    prose = re.split(r"(?:Examples?: *)?<example>", description, maxsplit=1)[0]
+    found = _WHEN.search(prose, 1)
+    when = " ".join(filter(None, (prose[found.start() :].strip() if found else "", entry.when_to_use)))
+    if found and when[:20] in entry.basic and when in entry.basic:
+        return entry.basic, ""
+    if found and when[:20] in entry.basic:
+        when = when[len(entry.basic) - entry.basic.index(when[:20]) :].strip() if entry.basic.endswith(".") else when
+    return entry.basic, when if len(when) <= 400 else when[:400].rpartition(" ")[0] + "…"
+
+
+def _examples(entry: Entry, description: str) -> list[str]:
+    lifted = _ASKED.findall(description)
+    if not lifted and (says := _SAYS.search(description)):
+        lifted = [
+            double or single for double, single in _QUOTED.findall(description, says.end()) if " " in (double or single)
+        ]
+    return list(entry.notes.examples) or lifted[:3]
+
+
+def _capabilities(entry: Entry, context: Context) -> tuple[Block, ...]:
+    reach = context.catalog.reach.get(entry.id, ())
+    if entry.kind != "agent" and not entry.capabilities and not reach:
+        return ()
+    blocks: list[Block] = [Capabilities(entry.capabilities, tuple(way.capability for way in reach))]
+    by_chain: dict[tuple[str, ...], list[str]] = {}
+    for way in reach:
+        by_chain.setdefault(way.chain, []).append(way.capability)
+    read_only = entry.kind == "agent" and set(entry.capabilities) <= {"read", "delegate"}
+    for chain, capabilities in by_chain.items():
+        opening = "Read-only itself, but reaches" if read_only and len(blocks) == 1 else "Reaches"
+        blocks.append(
+            Paragraph(
+                (f"{opening} {series(capabilities)} through ", *joined(list(map(context.link, chain)), " → "), "."),
+                "aside",
+            )
+        )
+    if entry.kind == "agent" and entry.tools is None and len(entry.capabilities) == 5:
+        blocks.append(Paragraph(("It has no tool list, so it gets every tool of the session.",), "aside"))
+    elif entry.kind in ("command", "skill") and entry.tools:
+        blocks.append(Paragraph(("These come from its own tool list. It runs in the caller's session.",), "aside"))
+    if unknown := sum(not use.tool and not use.capabilities and not use.refusal for use in entry.tools or ()):
+        blocks.append(
+            Paragraph(
+                (f"It also has {counted(unknown, 'external tool')}, whose abilities are not known here.",), "aside"
+            )
+        )
+    return tuple(blocks)
+
+
+def _commands(entry: Entry) -> tuple[Block, ...]:
+    items: list[Text] = [(code(command.usage),) for command in entry.commands]
+    if len(items) > 6:
+        return bullets(items, "inline")
+    return table((), [((code(command.usage),), (_clip(command.description),)) for command in entry.commands])
+
+
+def _clip(text: str) -> str:
+    return text if len(text) <= 110 else text[:110].rpartition(" ")[0] + "…"
+
+
+def _some(identifiers: list[str], context: Context, counts: str) -> tuple[Block, ...]:
+    blocks = bullets([(context.link(identifier),) for identifier in identifiers[:_SHOWN]], "inline")
+    return (
+        (*blocks, Paragraph((f"{counts} in all; the Advanced level lists them.",), "aside"))
+        if len(identifiers) > _SHOWN
+        else blocks
+    )

@@ -1,0 +1,72 @@
+"""What composing one entry needs to know about the rest, worked out once for all of them."""
+
+from collections import defaultdict
+from functools import cached_property
+from urllib.parse import quote
+
+from catalog.graph.copies import Copy, find_copies
+from catalog.levels.blocks import Link
+from catalog.model import BUILTIN, Catalog, Entry, Reference
+
+_FAULT_DEPTH = 3
+
+
+class Context:
+    def __init__(self, catalog: Catalog, source_url: str = "") -> None:
+        """`source_url` is where the root's files can be seen on the web."""
+        self.catalog = catalog
+        self._source_url = source_url
+
+    @cached_property
+    def copies(self) -> dict[str, list[Copy]]:
+        return find_copies(self.catalog.entries)
+
+    @cached_property
+    def holders(self) -> dict[str, list[Entry]]:
+        """The plugins that each entry comes with."""
+        holders = defaultdict(list)
+        for identifier, members in self.catalog.members.items():
+            if (holder := self.catalog.by_id[identifier]).kind == "plugin":
+                for member in members:
+                    holders[member].append(holder)
+        return dict(holders)
+
+    @cached_property
+    def faulty_dependencies(self) -> dict[str, list[Entry]]:
+        """For each entry, what it depends on, at a few removes, that has an error or a warning."""
+        catalog = self.catalog
+        found = defaultdict(list)
+        for identifier, findings in catalog.findings_of.items():
+            if any(finding.severity != "note" for finding in findings):
+                seen, ring = {identifier}, {identifier}
+                for _ in range(_FAULT_DEPTH):
+                    users = {user for inner in ring for user in catalog.used_by.get(inner, ())}
+                    ring = (users | {holder.id for inner in ring for holder in self.holders.get(inner, ())}) - seen
+                    seen |= ring
+                for user in seen - {identifier}:
+                    found[user].append(catalog.by_id[identifier])
+        return dict(found)
+
+    def host(self, entry: Entry) -> str:
+        return self.catalog.hosts.get(entry.dialect, entry.dialect)
+
+    def link(self, identifier: str) -> Link:
+        if identifier.startswith(BUILTIN):
+            return Link(f"the built-in {identifier.rpartition(':')[2]}")
+        entry = self.catalog.by_id[identifier]
+        return Link(entry.name, entry.url, entry.kind)
+
+    def target(self, reference: Reference) -> Link:
+        if reference.target:
+            return self.link(reference.target)
+        if reference.target_path:
+            return Link(reference.text, self.source(reference.target_path).url, "file")
+        return Link(reference.text, kind=reference.relation, broken=reference.status == "missing")
+
+    def source(self, path: str, line: int = 0) -> Link:
+        url = (
+            self._source_url + quote(path, errors="surrogateescape") + (f"#L{line}" if line > 1 else "")
+            if self._source_url
+            else ""
+        )
+        return Link(f"{path}:{line}" if line else path, url, "file")

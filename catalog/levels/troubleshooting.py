@@ -1,0 +1,215 @@
+"""Level three: symptoms and remedies. Each is derived from a fact about this entry, or is its author's own."""
+
+import re
+from collections.abc import Iterator
+
+from catalog.levels.advanced import prose_links
+from catalog.levels.blocks import Link, Paragraph, Part, Prose, Text, Trouble, code, joined
+from catalog.levels.context import Context
+from catalog.model import SEVERITIES, Entry, Finding
+from catalog.tree import basename, parent
+from catalog.wording import counted, noun, series
+
+DERIVED = "Derived by catalog"
+AUTHORED = "Written by the author"
+_HELP_HEADING = re.compile(
+    r"(?:troubleshoot(?:ing)?(?: (?:guide|tips|steps|checklist|common \w+|(?:and|&) (?:faqs?|support|tips)))?"
+    r"|(?:common|known) (?:issues|problems|errors|failures)(?: (?:and|&) \w+)?|faqs?|when things go wrong)",
+    re.IGNORECASE,
+)
+_ABILITIES = re.compile(
+    r"capabilit|expertise|abilities|competenc|specialt|responsibilit|knowledge|focus|skills|what you", re.IGNORECASE
+)
+_HEADING_OR_FENCE = re.compile(r"^(?:(#{1,6}) +([^\n]*)| {0,3}(`{3,}|~{3,}))", re.MULTILINE)
+_ACTIONS = {"write": "change files", "shell": "run commands", "network": "reach the web"}
+_MOST = 30
+
+
+def troubleshooting(entry: Entry, context: Context) -> Iterator[Part]:
+    own = sorted(context.catalog.findings_of.get(entry.id, ()), key=lambda finding: SEVERITIES.index(finding.severity))
+    inherited = [
+        trouble(finding, context, (context.link(other.id), ": "))
+        for other in context.faulty_dependencies.get(entry.id, ())[:_MOST]
+        for finding in context.catalog.findings_of[other.id][:_MOST]
+        if finding.severity != "note"
+    ]
+    more = (Paragraph((f"And {counted(len(inherited) - _MOST, 'more finding')}; the health page has all.",), "aside"),)
+    notes = entry.notes
+    written = [Prose(notes.troubleshooting)] if notes.troubleshooting else []
+    written += [Prose(section, links=prose_links(entry, context)) for section in _help_sections(entry)]
+    if not own and not inherited:
+        checked = [reference for reference in entry.references if reference.status == "resolved"]
+        resolved = (
+            f", and {'its one reference resolves' if len(checked) == 1 else f'all {len(checked)} of its references resolve'}"
+            if checked
+            else ""
+        )
+        yield Part("", (Paragraph((f"The checks found nothing wrong with {code(entry.name)}{resolved}.",), "clear"),))
+    yield Part("Findings", tuple(trouble(finding, context) for finding in own), DERIVED)
+    yield Part("In what it depends on", (*inherited[:_MOST], *more * (len(inherited) > _MOST)), DERIVED)
+    yield Part(
+        "From the author", (*(Trouble((symptom,), (fix,)) for symptom, fix in notes.remedies), *written), AUTHORED
+    )
+    yield Part("If it misbehaves", (*_not_found(entry, context), *_needs(entry, context), *_limits(entry)), DERIVED)
+
+
+def trouble(finding: Finding, context: Context, lead: Text = ()) -> Trouble:
+    text, at = finding.excerpt, finding.excerpt_column - 1
+    end = at + finding.span.end - finding.span.start
+    place = context.source(finding.path, finding.span.line)
+    return Trouble(
+        (*lead, finding.message),
+        (finding.remedy,),
+        finding.severity,
+        finding.rule,
+        place,
+        (text[:at], text[at:end], text[end:]),
+    )
+
+
+def _not_found(entry: Entry, context: Context) -> Iterator[Trouble]:
+    host, name = context.host(entry), code(entry.name)
+    if clash := context.catalog.clashes.get(entry.id):
+        rivals = [context.link(other)._replace(text=other) for other in clash.entries[:10] if other != entry.id]
+        yield Trouble(
+            (f"Edits to this file change nothing, or another {name} answers",),
+            ("The name is shared with ", *joined(rivals), f"; {clash.outcome}. Rename one."),
+        )
+    if not entry.path or not entry.home or entry.key.startswith("mcp"):
+        return
+    symptom = (f"{name} is not offered" + (f" by {host}" if entry.dialect not in ("skill", "generic") else ""),)
+    thing = f"the folder {code(parent(entry.path) + '/')}" if entry.kind == "skill" else code(entry.path)
+    if holders := context.holders.get(entry.id):
+        how = f" Run {code(holders[0].invocations[0].text)}." if holders[0].invocations else ""
+        by_hand = "" if entry.at_home else f" Or copy {thing} into your project's {code(entry.home)}."
+        yield Trouble(
+            symptom,
+            (
+                "It comes with the plugin ",
+                context.link(holders[0].id),
+                f", which must be installed and enabled.{how}{by_hand}",
+            ),
+        )
+    elif not entry.at_home:
+        yield Trouble(
+            symptom,
+            (
+                f"No host looks in {code(parent(entry.path) or '.')}. Copy {thing} into your project's {code(entry.home)}.",
+            ),
+        )
+    elif not any(finding.rule == "misplaced-file" for finding in context.catalog.findings_of.get(entry.id, ())):
+        project = code(entry.scope) if entry.scope else "the root of this repository"
+        yield Trouble(
+            symptom,
+            (f"It is loaded from {code(entry.path)}, so start the host in {project}, and again after an edit.",),
+        )
+
+
+def _needs(entry: Entry, context: Context) -> Iterator[Trouble]:
+    catalog = context.catalog
+    servers = [
+        catalog.by_id[target]
+        for target in dict.fromkeys(r.target for r in entry.references if r.relation == "mcp-server")
+        if target
+    ]
+    for server in servers:
+        where = (
+            f"It is declared in {code(server.path)}; check that it starts."
+            if server.path
+            else "Nothing here declares it, so add it to your own MCP settings."
+        )
+        yield Trouble(
+            (f"The tools of {code(server.name)} are missing",),
+            ("It needs the MCP server ", context.link(server.id), f". {where}"),
+        )
+    if variables := sorted({*entry.variables, *(name for server in servers for name in server.variables)}):
+        yield Trouble(
+            ("It fails to connect or sign in",),
+            (
+                f"Set {series(list(map(code, variables)))} where the host can see {'them' if len(variables) > 1 else 'it'}.",
+            ),
+        )
+    if entry.shell_commands:
+        commands = series([code(command[:120]) for command in entry.shell_commands[:8]])
+        yield Trouble(
+            ("It asks for permission, or shows a shell error",),
+            (f"The host runs {commands} for it. Each must be allowed, and work from your project's folder.",),
+        )
+    agents = [Link(r.text) for r in entry.references if r.delegates and r.status == "external" and ":" in r.text]
+    if agents:
+        yield Trouble(
+            ("A call to another agent fails",),
+            (
+                f"It calls {series([code(link.text) for link in dict.fromkeys(agents)])}, from a plugin that is not here. Install that too.",
+            ),
+        )
+    if entry.commands and (
+        loaded := {r.target for r in entry.references if r.declared and r.target and not r.delegates}
+    ):
+        yield Trouble(
+            (f"A command such as {code(entry.commands[min(1, len(entry.commands) - 1)].usage)} cannot find its file",),
+            (
+                f"It loads {counted(len(loaded), 'other file')} on demand. Install it together with them; {code(basename(entry.path or ''))} alone is not enough.",
+            ),
+        )
+
+
+def _limits(entry: Entry) -> Iterator[Trouble]:
+    for use in entry.tools or ():
+        if use.refusal:
+            yield Trouble(
+                (f"It never uses {code(use.text)}",), (f"It asks for that tool and will not get it: {use.refusal}.",)
+            )
+    lacking = [action for capability, action in _ACTIONS.items() if capability not in entry.capabilities]
+    if entry.kind == "agent" and lacking and entry.tools is not None:
+        names = [code(use.text) for use in entry.tools if not use.refusal]
+        has = (
+            f"only {series(names)}"
+            if 0 < len(names) <= 8
+            else counted(len(names), "tool") + ", none of that class"
+            if names
+            else "no tools"
+        )
+        yield Trouble(
+            (f"It says that it cannot {series(lacking, 'or')}",),
+            (f"That is by design: it has {has}. Do that part yourself, or add a tool to its list.",),
+        )
+    if entry.model and entry.model != "inherit":
+        yield Trouble(
+            ("It stops with a model error, or answers unlike your session",),
+            (
+                f"This {noun(entry.kind)} asks for {code(entry.model)}. Check that your account has it, or remove `model`.",
+            ),
+        )
+    if entry.kind == "tool" and (limit := dict(entry.facts).get("limit")):
+        yield Trouble(("An agent lists it and does not get it",), (f"{limit[0].upper()}{limit[1:]}.",))
+
+
+def _help_sections(entry: Entry) -> Iterator[str]:
+    """The author's sections of help. "Network troubleshooting" among an agent's abilities is not one."""
+    body = entry.body
+    if entry.body_language != "markdown" or not any(
+        word in body for word in ("roublesho", "ROUBLESHO", "ommon ", "nown ", "FAQ", "o wrong", "o Wrong")
+    ):
+        return
+    fence = ""
+    above: dict[int, str] = {}
+    start = level = 0
+    for match in _HEADING_OR_FENCE.finditer(body):
+        if match[3]:
+            fence = "" if fence and match[3].startswith(fence) else fence or match[3]
+        elif not fence:
+            depth, title = len(match[1]), re.sub(r"^[\W\d_]+|[\W_]+$", "", match[2][:200])
+            if level and depth <= level:
+                yield body[start : match.start()]
+                level = 0
+            above = {outer: text for outer, text in above.items() if outer < depth}
+            if (
+                not level
+                and _HELP_HEADING.fullmatch(title)
+                and not any(_ABILITIES.search(text) for outer, text in above.items() if outer > 1)
+            ):
+                start, level = match.start(), depth
+            above[depth] = title
+    if level:
+        yield body[start:]

@@ -1,0 +1,5 @@
+"""Ranked full-text search. `themes/catalog/assets/ranking.js` repeats the query side, and a browser test holds the two together."""
+
+from catalog.search.index import Index
+
+__all__ = ["Index"]

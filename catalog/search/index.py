@@ -1,0 +1,103 @@
+"""The ranking. Change it together with ranking.js."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from catalog.model import Entry
+from catalog.search.terms import is_cjk, query_terms, stem, words
+from catalog.search.weights import fields_of, weigh
+
+SHARDS = 256
+_PREFIX_WEIGHT = 0.7
+_TYPO_WEIGHT = 0.6
+_EXPANSIONS = 12
+
+
+class Hit(NamedTuple):
+    entry: Entry
+    score: float
+    coverage: float  # the share of the query's terms that it has
+
+
+def shard_of(term: str) -> int:
+    """By the first letters, so that a term, its completions and most of its typos load together."""
+    number = 0
+    for letter in term[: 1 if is_cjk(term) else 3]:
+        number = (number * 31 + ord(letter)) % 65521
+    return number % SHARDS
+
+
+class Index:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        self._postings: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self._head: set[str] = set()
+        for number, entry in enumerate(entries):
+            weights = weigh(fields_of(entry))
+            self._head.update(weights.head)
+            for term, weight in weights.terms.items():
+                self._postings[term].append((number, weight))
+        self._shards: dict[int, list[str]] = defaultdict(list)
+        for term in self._postings:
+            self._shards[shard_of(term)].append(term)
+
+    def search(self, query: str) -> list[Hit]:
+        terms = query_terms(query)
+        scores: dict[int, float] = defaultdict(float)
+        matched: dict[int, int] = defaultdict(int)
+        for term in terms:
+            best: dict[int, float] = {}
+            for other, strength in self._expand(term):
+                for number, weight in self._postings[other]:
+                    best[number] = max(best.get(number, 0), strength * weight)
+            for number, score in best.items():
+                scores[number] += score
+                matched[number] += 1
+        ranked = []
+        typed = words(query[:200])
+        for number, score in scores.items():
+            coverage = matched[number] / len(terms)
+            if coverage > 0.3:
+                entry = self._entries[number]
+                score = math.floor(score * coverage * 1000)
+                ranked.append(
+                    (-_name_match(entry.name, query, typed), -score, number, Hit(entry, score / 1000, coverage))
+                )
+        return [hit for *_, hit in sorted(ranked)]
+
+    def _count(self, term: str) -> int:
+        return len(self._postings.get(term, ()))
+
+    def _rarity(self, term: str) -> float:
+        count = max(self._count(term), 1)
+        return math.log(1 + (len(self._entries) - count + 0.5) / (count + 0.5))
+
+    def _expand(self, term: str) -> list[tuple[str, float]]:
+        """The indexed terms that a typed one may mean, each with its strength."""
+        from rapidfuzz.distance import OSA
+
+        pool = {*self._head, *self._shards[shard_of(term)]} - {term}
+        # A word that some name or description has, or that several bodies have, is taken as meant.
+        known = term in self._head or self._count(term) > 2
+        allowed = 0 if known or len(term) < 4 else 1 if len(term) < 8 else 2
+        longer = [other for other in pool if other.startswith(term)]
+        typos = [other for other in pool if allowed and OSA.distance(term, other, score_cutoff=allowed) <= allowed]
+        own = self._rarity(term)
+        expanded = [(term, own)] if self._count(term) else []
+        for others, weight in ((longer, _PREFIX_WEIGHT / (2 if known else 1)), (typos, _TYPO_WEIGHT)):
+            commonest = sorted(others, key=lambda other: (-self._count(other), other))[:_EXPANSIONS]
+            # A rare completion must not outweigh the word that was more likely meant.
+            rarity = min(own, self._rarity(commonest[0])) if commonest else 0
+            expanded += [(other, weight * rarity) for other in commonest]
+        return expanded
+
+
+def _name_match(name: str, query: str, typed: list[str]) -> int:
+    if name.lower() == query.strip().lower():
+        return 3
+    own = words(name)
+    return (
+        2 if own == typed else 1 if len(own) == len(typed) and sorted(map(stem, own)) == sorted(map(stem, typed)) else 0
+    )

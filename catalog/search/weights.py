@@ -1,0 +1,87 @@
+"""How strongly each term stands for one document: BM25, field by field.
+
+Lengths are measured against fixed pivots and not against the collection's average, so one document's weights never
+depend on another, and can be cached.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from catalog.model import Entry
+from catalog.search.terms import STOP_WORDS, pieces, split_piece, stem
+
+_LONGEST_TERM = 30
+_KIND_WEIGHTS = {"agent": 1.0, "skill": 1.0, "command": 0.97, "tool": 0.6, "mcp-server": 0.7, "step": 0.6}
+
+
+class Fields(NamedTuple):
+    kind: str
+    name: str
+    labels: str  # other names, tags and commands
+    description: str
+    body: str
+
+
+class Weights(NamedTuple):
+    terms: dict[str, int]
+    head: list[str]  # the terms outside the body, among which typos and very short prefixes are looked for
+
+
+def fields_of(entry: Entry) -> Fields:
+    notes = entry.notes
+    labels = (
+        entry.title,
+        *entry.aliases,
+        *notes.former_names,
+        *entry.tags,
+        *(command.name for command in entry.commands),
+    )
+    description = (
+        entry.description
+        if entry.basic[:-1] in " ".join(entry.description.split())
+        else f"{entry.basic} {entry.description}"
+    )
+    more = (
+        entry.group,
+        notes.advanced,
+        notes.troubleshooting,
+        *notes.examples,
+        *(" ".join(remedy) for remedy in notes.remedies),
+    )
+    details = (text for section in entry.sections for _, text in section.items if text not in entry.body)
+    return Fields(
+        entry.kind,
+        entry.name,
+        " ".join(labels),
+        f"{description} {entry.when_to_use}",
+        "\n".join((entry.body, *more, *details)),
+    )
+
+
+def weigh(fields: Fields) -> Weights:
+    scale = _KIND_WEIGHTS.get(fields.kind, 0.9)
+    total: dict[str, float] = {}
+    head: list[str] = []
+    for text, weight, pivot, saturation in (
+        (fields.name, 110, 2, 1.0),
+        (fields.labels, 30, 5, 1.0),
+        (fields.description, 55, 30, 1.0),
+        (fields.body, 45, 1000, 2.5),
+    ):
+        head = list(total)
+        counts, length = _count(text, keep_all=text is fields.name)
+        damping = saturation * (0.4 + 0.6 * length / pivot)
+        for term, count in counts.items():
+            total[term] = total.get(term, 0) + weight * count / (count + damping)
+    return Weights({term: int(weight * scale) + 1 for term, weight in total.items()}, head)
+
+
+def _count(text: str, *, keep_all: bool) -> tuple[dict[str, int], int]:
+    found = pieces(text)
+    counts: dict[str, int] = {}
+    for piece, count in Counter(found).items():
+        for word in split_piece(piece):
+            if len(word) <= _LONGEST_TERM and (keep_all or word not in STOP_WORDS):
+                term = stem(word)
+                counts[term] = counts.get(term, 0) + count
+    return counts, len(found)
