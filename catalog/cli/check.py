@@ -1,31 +1,126 @@
 import os
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import click
 
 from catalog.cli import terminal
+from catalog.fix import is_fixable
+from catalog.model import Catalog, CatalogError, Finding, Skipped
 from catalog.pipeline import Project, require_content
 from catalog.reports import json_output, text
+from catalog.tree import ancestors
+from catalog.wording import counted
 
 
 @click.command("check")
-@terminal.root_argument
-@terminal.format_option("text", "json")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[ROOT or FILE...]")
+@click.option("--root", type=terminal.FOLDER, metavar="DIR", help="The tree that FILEs belong to.  [default: .]")
+@terminal.format_option("text", "json", "github", "gitlab", "sarif")
 @terminal.strict_option
+@click.option("--fix", is_flag=True, help="Mend what can be mended safely, and report what is left.")
+@click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also make changes that may alter meaning.")
 @click.option("--verbose", "-v", is_flag=True, help="Show notes, and every repeat of a fault.")
-def command(root: Path, output: str, strict: bool, verbose: bool) -> None:
-    """Report what is broken, and build nothing."""
-    project = Project.open(root)
+def command(
+    paths: tuple[Path, ...],
+    root: Path | None,
+    output: str,
+    strict: bool,
+    fix: bool,
+    diff: bool,
+    unsafe_fixes: bool,
+    verbose: bool,
+) -> None:
+    """Report what is broken, and build nothing.
+
+    With FILEs, references are resolved against the whole tree, and only those files are reported on.
+    """
+    if unsafe_fixes and not (fix or diff):
+        raise click.UsageError("--unsafe-fixes needs --fix, or --diff for a preview.")
+    if diff and output != "text":
+        raise click.UsageError(f"--diff prints a diff, so it cannot be combined with --format {output}.")
+    project, only = _target(paths, root)
+    if fix or diff:
+        from catalog.cli.fixing import mend
+
+        changed = mend(project, only, write=not diff, unsafe=unsafe_fixes)
+        if diff:
+            terminal.finish(bool(changed))
+            return
     with terminal.progress() as progress:
         catalog = project.analyze(progress)
     require_content(catalog, project.root)
-    found = catalog.findings
-    if output == "json":
-        terminal.say(json_output.dumps(json_output.check(found, catalog.skipped)))
+    found = [finding for finding in catalog.findings if only is None or finding.path in only]
+    skipped = [item for item in catalog.skipped if only is None or item.path in only]
+    if output == "text":
+        _print_text(project, catalog, found, skipped, only, verbose)
+    elif output == "json":
+        terminal.say(json_output.dumps(json_output.check(found, skipped)))
     else:
-        prefix = "" if project.root.resolve() == Path.cwd().resolve() else os.path.join(project.root, "")
-        hidden = not verbose and any(finding.severity == "note" for finding in found)
-        terminal.say(text.findings(found, verbose=verbose, prefix=prefix))
-        terminal.say(text.skipped(catalog.skipped, verbose=verbose))
-        terminal.say(text.summary(catalog, found, "--verbose shows the notes." if hidden else ""))
+        _print_for_ci(output, project, found, verbose)
     terminal.finish(terminal.fails(found, strict))
+
+
+def _target(paths: Sequence[Path], root: Path | None) -> tuple[Project, set[str] | None]:
+    """The project, and the paths from its root to report on; None means all."""
+    for path in paths:
+        if not os.path.lexists(path):
+            raise CatalogError(f"{path} does not exist. Give the folder that holds your definitions, or files in it.")
+    if not paths or (root is None and len(paths) == 1 and paths[0].is_dir()):
+        return Project.open(paths[0] if paths else root or Path()), None
+    # A link is named for itself, wherever it leads.
+    places = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
+    folder = root or _folder_holding(places[0])
+    for path, place in zip(paths, places, strict=True):
+        if not place.is_relative_to(folder.resolve()):
+            raise CatalogError(f"{path} is outside {folder.resolve()}. Give the tree that it belongs to with --root.")
+    project = Project.open(folder)
+    top = project.root.resolve()
+    if any(top.is_relative_to(place) for place in places):
+        return project, None
+    named = {place.relative_to(top).as_posix() for place in places if place.is_relative_to(top)}
+    tree = project.tree()
+    only = {path for path in tree.paths if path in named or not named.isdisjoint(ancestors(path))}
+    return project, only | {tree.aliases[path] for path in only if path in tree.aliases}
+
+
+def _folder_holding(place: Path) -> Path:
+    """The working folder, as for every command; for a file elsewhere, its own repository."""
+    if place.is_relative_to(Path.cwd().resolve()):
+        return Path()
+    return next((folder for folder in place.parents if (folder / ".git").exists()), Path())
+
+
+def _print_text(
+    project: Project,
+    catalog: Catalog,
+    found: Sequence[Finding],
+    skipped: Sequence[Skipped],
+    only: Collection[str] | None,
+    verbose: bool,
+) -> None:
+    prefix = "" if project.root.resolve() == Path.cwd().resolve() else os.path.join(project.root, "")
+    hints = []
+    if only is not None:
+        hints.append(f"Reported on {counted(len(only), 'file')} only.")
+    if fixable := sum(map(is_fixable, found)):
+        hints.append(f"--fix can mend {fixable:,}.")
+    if not verbose and any(finding.severity == "note" for finding in found):
+        hints.append("--verbose shows the notes.")
+    terminal.say(text.findings(found, verbose=verbose, prefix=prefix))
+    terminal.say(text.skipped(skipped, verbose=verbose))
+    terminal.say(text.summary(catalog, found, " ".join(hints)))
+
+
+def _print_for_ci(output: str, project: Project, found: Sequence[Finding], verbose: bool) -> None:
+    from catalog.reports import github, gitlab, sarif
+    from catalog.revision import path_in_repository
+
+    prefix = path_in_repository(project.root)
+    if output == "github":
+        terminal.say(github.annotations([f for f in found if verbose or f.severity != "note"], prefix))
+    else:
+        terminal.say(
+            json_output.dumps(gitlab.issues(found, prefix) if output == "gitlab" else sarif.log(found, prefix))
+        )

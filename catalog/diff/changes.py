@@ -1,0 +1,102 @@
+"""Puts a comparison together: what changed, what it gained, and what it touches."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from catalog.diff import findings
+from catalog.diff.fields import field_changes
+from catalog.diff.model import Baseline, Break, Change, ChangeType, Report
+from catalog.diff.pairing import Moves, pair
+from catalog.model import CAPABILITIES, Catalog, Entry, Reach
+from catalog.wording import kind_rank
+
+_TYPE_ORDER = ("removed", "changed", "added", "renamed")
+
+
+def compare(base: Catalog, head: Catalog) -> Report:
+    sources = base.sources if isinstance(base, Baseline) else None
+    # An entry with no file, such as a built-in tool, comes and goes with the lists that name it.
+    pairs = pair([entry for entry in base.entries if entry.path], [entry for entry in head.entries if entry.path])
+    successors = {old.id: new for old, new in pairs if old and new}
+    impact = _Impact(base, head, successors)
+    changes = []
+    for old, new in pairs:
+        gains, delegated = _gains(old, new, base, head)
+        fields = field_changes(old, new, sources) if old and new else ()
+        if fields or gains or not (old and new) or old.id != new.id:
+            changes.append(
+                Change(
+                    type=_type(old, new),
+                    old=old,
+                    new=new,
+                    fields=fields,
+                    gains=gains,
+                    delegated=delegated,
+                    affects=impact.users(old, new),
+                    breaks=tuple(sorted(set(impact.breaks(old)))) if old else (),
+                )
+            )
+    new_findings, fixed_findings = findings.difference(base.findings, head.findings, Moves(pairs))
+    report = Report(
+        head=head,
+        changes=tuple(sorted(changes, key=_importance)),
+        new_findings=new_findings,
+        fixed_findings=fixed_findings,
+    )
+    if isinstance(base, Baseline):
+        return replace(report, base_commit=base.commit, config_changed=base.config_changed)
+    return report
+
+
+def _type(old: Entry | None, new: Entry | None) -> ChangeType:
+    if old and new:
+        return "changed" if (old.id, old.name) == (new.id, new.name) else "renamed"
+    return "added" if new else "removed"
+
+
+def _importance(change: Change) -> tuple[object, ...]:
+    entry = change.entry
+    return not change.gains, not change.breaks, _TYPE_ORDER.index(change.type), kind_rank(entry.kind), entry.id
+
+
+def _gains(
+    old: Entry | None, new: Entry | None, base: Catalog, head: Catalog
+) -> tuple[tuple[str, ...], tuple[Reach, ...]]:
+    """Holding a capability counts as a gain even where it could be reached by delegation before."""
+    if new is None:
+        return (), ()
+    held = set(old.capabilities) if old else set()
+    reached = {way.capability for way in base.reach.get(old.id, ())} if old else set()
+    delegated = tuple(way for way in head.reach.get(new.id, ()) if way.capability not in held | reached)
+    gained = (set(new.capabilities) - held) | {way.capability for way in delegated}
+    return tuple(capability for capability in CAPABILITIES if capability in gained), delegated
+
+
+class _Impact:
+    def __init__(self, base: Catalog, head: Catalog, successors: Mapping[str, Entry]) -> None:
+        self._base, self._head, self._successors = base, head, successors
+
+    def users(self, old: Entry | None, new: Entry | None) -> tuple[str, ...]:
+        """Those who use it now, and those who did until it went; then everything that uses them."""
+        found = list(self._head.used_by.get(new.id, ())) if new else []
+        if old:
+            found += [
+                self._successors[user].id for user in self._base.used_by.get(old.id, ()) if user in self._successors
+            ]
+        found = list(dict.fromkeys(found))
+        seen = {*found, new.id if new else ""}
+        for identifier in found:  # grows as it is walked
+            for user in self._head.used_by.get(identifier, ()):
+                if user not in seen:
+                    seen.add(user)
+                    found.append(user)
+        return tuple(identifier for identifier in found if not new or identifier != new.id)
+
+    def breaks(self, old: Entry) -> Iterator[Break]:
+        for identifier in self._base.used_by.get(old.id, ()):
+            if user := self._successors.get(identifier):
+                before = self._base.by_id[identifier].references
+                texts = {reference.text for reference in before if reference.target == old.id}
+                for reference in user.references:
+                    if reference.text in texts and reference.status != "resolved":
+                        yield Break(user.id, reference.path or user.path or "", reference.span.line, reference.text)

@@ -1,0 +1,178 @@
+"""How two versions of one entry differ, field by field."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from catalog.cost import cost
+from catalog.diff.formatting import plain, same_prompt, words
+from catalog.diff.model import FieldChange, Sources, Value
+from catalog.model import Entry
+from catalog.syntax import secrets
+from catalog.syntax.files import Files
+from catalog.tree import Unreadable, parent
+
+PROMPT, COST, TOOLS, FILES, OTHER_KEYS = "prompt", "context_cost", "tools", "files", "other_keys"
+
+_LARGE_FILE_POINTER = re.compile(rb"version \S+git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
+
+
+def _text(text: str) -> str | None:
+    return words(text) or None
+
+
+def _items(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted({words(item) for item in items} - {""}))
+
+
+def _labelled(*parts: str) -> str:
+    return ": ".join(filter(None, parts))
+
+
+def _notes(entry: Entry) -> tuple[str, ...]:
+    notes = entry.notes
+    texts = {name: getattr(notes, name) for name in ("advanced", "troubleshooting", "owner", "status")}
+    return _items(
+        [
+            *(_labelled(name, text) for name, text in texts.items() if text),
+            *(_labelled(*remedy) for remedy in notes.remedies),
+            *(_labelled("example", example) for example in notes.examples),
+            *(_labelled("former name", name) for name in notes.former_names),
+        ]
+    )
+
+
+_FIELDS: dict[str, Callable[[Entry], Value]] = {
+    "name": lambda entry: entry.name,
+    "path": lambda entry: entry.path,
+    "title": lambda entry: _text(entry.title),
+    "description": lambda entry: _text(entry.description),
+    "when_to_use": lambda entry: _text(entry.when_to_use),
+    "model": lambda entry: _text(entry.model),
+    TOOLS: lambda entry: None if entry.tools is None else _items(use.text for use in entry.tools),
+    "capabilities": lambda entry: entry.capabilities,
+    "shell_commands": lambda entry: _items(entry.shell_commands),
+    "commands": lambda entry: _items(_labelled(command.usage, command.description) for command in entry.commands),
+    "parameters": lambda entry: _items(
+        _labelled(item.name, item.type, "required" * item.required, item.description) for item in entry.parameters
+    ),
+    "steps": lambda entry: tuple(words(_labelled(step.actor, step.label, step.detail)) for step in entry.steps),
+    "sections": lambda entry: _items(_labelled(part.title, *item) for part in entry.sections for item in part.items),
+    "settings": lambda entry: _items(_labelled(*fact) for fact in entry.facts),
+    "variables": lambda entry: _items(entry.variables),
+    "tags": lambda entry: _items(entry.tags),
+    "notes": _notes,
+}
+
+
+def field_changes(old: Entry, new: Entry, sources: Sources | None) -> tuple[FieldChange, ...]:
+    found = [] if old == new else list(_modelled(old, new))
+    if sources:
+        found += _other_keys(old, new, sources, found)
+        found += _bundled(old, new, sources)
+    return tuple(found)
+
+
+def _modelled(old: Entry, new: Entry) -> Iterator[FieldChange]:
+    for name, value in _FIELDS.items():
+        if value(old) != value(new):
+            yield FieldChange(name, value(old), value(new))
+    rewritten = not same_prompt(old.body, new.body, new.body_language)
+    introduced = any(_FIELDS[name](old) != _FIELDS[name](new) for name in ("name", "description", "when_to_use"))
+    if old.basic != new.basic and old.notes.path and not (introduced or rewritten):
+        yield FieldChange("basic", old.basic, new.basic)
+    if (before := _dependencies(old, rewritten)) != (after := _dependencies(new, rewritten)):
+        yield FieldChange("dependencies", before, after)
+    if rewritten:
+        yield FieldChange(PROMPT, secrets.mask(old.body), secrets.mask(new.body))
+    if (rewritten or introduced or old.preloaded != new.preloaded) and sum(cost(old)) != sum(cost(new)):
+        yield FieldChange(COST, sum(cost(old)), sum(cost(new)))
+
+
+def _dependencies(entry: Entry, in_prose: bool) -> tuple[str, ...]:
+    """As written. What prose refers to also depends on the rest of the tree, which is no change to this entry."""
+    tools = {use.text for use in entry.tools or ()}
+    return _items(
+        reference.text
+        for reference in entry.references
+        if reference.text not in tools
+        and (reference.declared or (in_prose and (reference.target or reference.severity in ("error", "warning"))))
+    )
+
+
+def _other_keys(old: Entry, new: Entry, sources: Sources, found: list[FieldChange]) -> list[FieldChange]:
+    """Keys whose change no field shows, such as hooks or a server's arguments. Their values may be secret."""
+    if not (old.path and new.path) or sources.base.source(old.path).text == sources.head.source(new.path).text:
+        return []
+    before, after = _own_data(old, sources.base), _own_data(new, sources.head)
+    shown = {change.field for change in found}
+    if PROMPT in shown and new.body_language != "markdown":
+        return []  # the data is the prompt
+    keys = [
+        key
+        for key in sorted({*before, *after})
+        if key not in shown
+        and plain(before.get(key)) != plain(after.get(key))
+        and not (_is_modelled(before.get(key), old) and _is_modelled(after.get(key), new))
+    ]
+    if not keys:
+        return []
+    return [FieldChange(OTHER_KEYS, *(tuple(key for key in keys if key in side) for side in (before, after)))]
+
+
+def _own_data(entry: Entry, files: Files) -> dict[str, object]:
+    """The entry's part of its file: the whole, or the mapping under its own name."""
+    data: object = files.fields(entry.path or "")
+    if entry.key:
+        document = files.document(entry.path or "")
+        data = next((value for _, value in _named(document.get(), entry.name)), {})
+    return {str(key): value for key, value in data.items()} if isinstance(data, dict) else {}
+
+
+def _named(data: object, name: str) -> Iterator[tuple[object, object]]:
+    children = data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
+    for key, value in children:
+        if isinstance(value, dict) and name in (key, value.get("name")):
+            yield key, value
+        yield from _named(value, name)
+
+
+def _is_modelled(value: object, entry: Entry) -> bool:
+    """Whether all that a key says is in the entry's fields, where a change to it has been seen already."""
+    if value is None:
+        return True
+    if isinstance(value, list):
+        return all(_is_modelled(item, entry) for item in value)
+    if isinstance(value, dict):
+        return False
+    known = {entry.name, *(words(text) for text in (entry.title, entry.description, entry.when_to_use, entry.body))}
+    known |= {entry.model, *entry.tags, *(item.name for item in entry.parameters)}
+    known |= {use.text for use in entry.tools or ()} | {ref.text for ref in entry.references if ref.declared}
+    known |= {part for _, fact in entry.facts for part in (fact, *fact.split(", "))}
+    text = str(value).lower() if isinstance(value, bool) else words(str(value))
+    return text in known or any(set(re.split(gap, text)) <= known for gap in (r" ?, ?", r",? "))
+
+
+def _bundled(old: Entry, new: Entry, sources: Sources) -> list[FieldChange]:
+    """Only the files that differ: one that is on both sides of the result was edited."""
+    before, after = _digests(old, sources.base), _digests(new, sources.head)
+    if before == after:
+        return []
+    gone = tuple(name for name, digest in before.items() if after.get(name) != digest)
+    come = tuple(name for name, digest in after.items() if before.get(name) != digest)
+    return [FieldChange(FILES, gone, come)]
+
+
+def _digests(entry: Entry, files: Files) -> dict[str, str]:
+    folder = parent(entry.path or "")
+    return {path.removeprefix(folder + "/"): _digest(path, files) for path in entry.bundled}
+
+
+def _digest(path: str, files: Files) -> str:
+    try:
+        data = files.tree.read_file(files.tree.aliases.get(path, path))
+    except Unreadable:
+        return ""
+    if pointer := _LARGE_FILE_POINTER.match(data):
+        return pointer[1].decode()  # a commit holds this pointer, where a checkout holds the file
+    return hashlib.sha256(data if b"\0" in data else data.replace(b"\r\n", b"\n")).hexdigest()

@@ -1,0 +1,99 @@
+"""Loads the two sides. Both are read with the project's present configuration, so that only definitions differ."""
+
+import posixpath
+import tempfile
+from dataclasses import fields, replace
+from pathlib import Path
+
+from catalog import config
+from catalog.config import Config
+from catalog.diff.changes import compare
+from catalog.diff.model import Baseline, Report, Sources
+from catalog.model import Catalog, CatalogError
+from catalog.pipeline import Project, analyze
+from catalog.revision import GitTree, Repository
+from catalog.scan import Progress
+from catalog.scan.selection import Selection, asked_for
+from catalog.syntax.files import Files
+from catalog.tree import Tree, join, leaves_root
+
+
+def base_catalog(project: Project, revision: str) -> Catalog:
+    """The merge base of a revision and HEAD, to be compared with the working tree."""
+    return _History(project).baseline(revision, None, project.tree())
+
+
+def compare_revisions(project: Project, base: str, head: str | None = None, progress: Progress | None = None) -> Report:
+    """Without `head`, the working tree."""
+    history = _History(project)
+    commit = history.repository.commit(head) if head is not None else ""
+    tree = history.tree(commit) if commit else project.tree()
+    baseline = history.baseline(base, head, tree, progress)
+    return replace(compare(baseline, analyze(tree, project.config, progress)), head_commit=commit)
+
+
+class _History:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.repository = Repository(project.root)
+
+    def tree(self, commit: str, working: Tree | None = None) -> GitTree:
+        return GitTree(self.repository, commit, self._prefix(commit), asked_for(self.project.config), working)
+
+    def baseline(self, base: str, head: str | None, head_tree: Tree, progress: Progress | None = None) -> Baseline:
+        commit = self.repository.merge_base(base, head or "HEAD")
+        if not head and self.repository.is_sparse(self.repository.prefix(self.project.root)):
+            raise CatalogError(
+                "This checkout is sparse, so the files that it lacks would seem removed.\n"
+                "Compare commits with `catalog report --head HEAD`, or run: git sparse-checkout disable"
+            )
+        tree = self.tree(commit, None if head else head_tree)
+        catalog = analyze(tree, self.project.config, progress)
+        sources = Sources(Files(tree), Files(head_tree))
+        # A borrowed file that only the head's `.gitignore` passes over was never part of the base.
+        selection = Selection(sources.head, self.project.config)
+        local = {path for path in tree.borrowed if selection.reason(path)}
+        catalog = replace(
+            catalog,
+            entries=tuple(entry for entry in catalog.entries if entry.path not in local),
+            findings=tuple(finding for finding in catalog.findings if finding.path not in local),
+        )
+        head_config = self._config_at(self.repository.commit(head)) if head else self.project.config
+        return Baseline(
+            **{field.name: getattr(catalog, field.name) for field in fields(Catalog)},
+            sources=sources,
+            commit=commit,
+            config_changed=_effect(self._config_at(commit)) != _effect(head_config),
+        )
+
+    def _prefix(self, commit: str) -> str:
+        """Where the definitions were at a commit: `root` is the one setting that is taken from there."""
+        then, folder = self._config_at(commit), self._config_prefix()
+        if then is None or then.file is None or folder is None or leaves_root(join(then.root)):
+            return self.repository.prefix(self.project.root)
+        return posixpath.join(join(folder, then.root), "")
+
+    def _config_prefix(self) -> str | None:
+        file = self.project.config.file
+        folder = (file.parent if file else self.project.root).resolve()
+        return self.repository.prefix(folder) if folder.is_relative_to(self.repository.top) else None
+
+    def _config_at(self, commit: str) -> Config | None:
+        """None if it was not valid then, which must not stop the change that mends it."""
+        prefix = self._config_prefix()
+        if prefix is None:
+            return self.project.config
+        for name in config.FILE_NAMES:
+            if (data := self.repository.file(commit, prefix + name)) is not None:
+                with tempfile.TemporaryDirectory() as folder:
+                    Path(folder, name).write_bytes(data)
+                    try:
+                        return config.load(Path(folder))
+                    except CatalogError:
+                        return None
+        return Config()
+
+
+def _effect(settings: Config | None) -> Config | None:
+    """The settings that decide what is read and reported."""
+    return settings and replace(settings, file=None, site={})

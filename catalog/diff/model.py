@@ -1,0 +1,71 @@
+"""The result of a comparison."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from catalog.model import Catalog, Entry, Finding, Reach
+from catalog.syntax.files import Files
+
+ChangeType = Literal["added", "removed", "renamed", "changed"]
+Value = str | int | tuple[str, ...] | None
+
+
+class FieldChange(NamedTuple):
+    """None stands for a field that is not set. For `tools` that is not the same as an empty list."""
+
+    field: str
+    old: Value
+    new: Value
+
+
+class Break(NamedTuple):
+    """A line of the head that led to an entry, and now leads nowhere in the tree."""
+
+    entry: str
+    path: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Change:
+    type: ChangeType  # renamed: its name or its place differs, and perhaps more
+    old: Entry | None
+    new: Entry | None
+    fields: tuple[FieldChange, ...] = ()
+    gains: tuple[str, ...] = ()  # capabilities that are new to it, its own or by delegation
+    delegated: tuple[Reach, ...] = ()  # those of `gains` that come by delegation
+    affects: tuple[str, ...] = ()  # ids in the head, nearest first
+    breaks: tuple[Break, ...] = ()
+
+    @property
+    def entry(self) -> Entry:
+        """As it is now, or as it last was."""
+        entry = self.new or self.old
+        assert entry
+        return entry
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    head: Catalog
+    changes: tuple[Change, ...]  # gains first, then whatever breaks a line
+    new_findings: tuple[Finding, ...]  # errors first
+    fixed_findings: tuple[Finding, ...]  # at their places in the base
+    base_commit: str = ""
+    head_commit: str = ""  # empty for the working tree
+    config_changed: bool = False
+
+
+class Sources(NamedTuple):
+    base: Files
+    head: Files
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Baseline(Catalog):
+    """A base that keeps the files of both sides, for what no `Entry` holds: bundled files, and unmodelled keys."""
+
+    sources: Sources
+    commit: str
+    config_changed: bool

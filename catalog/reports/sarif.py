@@ -1,0 +1,64 @@
+"""Findings as SARIF 2.1.0, with the properties that GitHub code scanning requires.
+
+https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html
+"""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+from catalog.model import SEVERITIES, Finding
+from catalog.reports.fingerprints import fingerprinted
+from catalog.rules import RULES
+from catalog.version import __version__
+
+MAX_RESULTS = 25_000  # GitHub rejects a run with more
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+# Square brackets would make a link of an author's text (3.11.6), and braces a placeholder (3.11.5).
+_MESSAGE = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def log(findings: Sequence[Finding], prefix: str = "") -> dict[str, Any]:
+    ranked = sorted(fingerprinted(findings, prefix), key=lambda pair: SEVERITIES.index(pair[0].severity))
+    rules = sorted({finding.rule for finding in findings})
+    run: dict[str, Any] = {
+        "tool": {"driver": {"name": "catalog", "version": __version__, "rules": list(map(_rule, rules))}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(*pair, rules, prefix) for pair in ranked[:MAX_RESULTS]],
+    }
+    if len(ranked) > MAX_RESULTS:
+        said = f"The {len(ranked) - MAX_RESULTS:,} least severe findings were left out; --format json lists them all."
+        notice = {"level": "warning", "message": {"text": said}}
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": [notice]}]
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(identifier: str) -> dict[str, Any]:
+    rule = RULES[identifier]
+    explanation = f"{rule.summary}\n\n{rule.explanation}".strip()
+    opening = " ".join(f"{rule.summary} {rule.explanation}".partition("\n\n")[0].split())
+    return {
+        "id": identifier,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": opening[:1024]},
+        "help": {"text": explanation, "markdown": explanation},
+        "properties": {"tags": [rule.category]},
+    }
+
+
+def _result(finding: Finding, fingerprint: str, rules: Sequence[str], prefix: str) -> dict[str, Any]:
+    span = finding.span
+    region = {"startLine": span.line, "startColumn": span.column}
+    # The excerpt is the rest of the line, so a span that fits in it ends on that line.
+    if 0 < span.end - span.start <= len(finding.excerpt) - finding.excerpt_column + 1:
+        region |= {"endLine": span.line, "endColumn": span.column + span.end - span.start}
+    artifact = {"uri": quote(prefix + finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rules.index(finding.rule),
+        "level": finding.severity,
+        "message": {"text": f"{finding.message}. {finding.remedy}".strip().translate(_MESSAGE)},
+        "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
+        "partialFingerprints": {"catalogFinding/v1": fingerprint},
+    }
