@@ -1,0 +1,2 @@
+slashPrefix: Harbour
+storyLocation: docs/stories
