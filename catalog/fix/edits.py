@@ -1,0 +1,121 @@
+"""Edits to `Source.text`, and the way back from them to the file's own bytes."""
+
+import codecs
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from catalog.syntax.source import decode
+
+_LINE_END = re.compile(r"\r\n?|\n")
+# Codecs that give one character for each that `decode` gives, and give every byte back.
+_LOSSLESS = {"mixed": ("utf-8", "surrogateescape"), "cp1252": ("cp1252", "surrogateescape")}
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
+
+    def overlaps(self, other: "Edit") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Fix(NamedTuple):
+    summary: str  # completes "catalog ..." in the past tense; never quotes a value, which may be a secret
+    edits: tuple[Edit, ...] = ()
+    safe: bool = True
+    as_utf8: bool = False  # also save the file as UTF-8 with no byte order mark
+
+
+def insert(at: int, text: str) -> Edit:
+    return Edit(at, at, text)
+
+
+def line_start(text: str, at: int) -> int:
+    return text.rfind("\n", 0, at) + 1
+
+
+def line_end(text: str, at: int) -> int:
+    """The offset of the line end itself, or of the end of the text."""
+    end = text.find("\n", at)
+    return len(text) if end < 0 else end
+
+
+def insert_line(text: str, at: int, line: str) -> Edit:
+    """`at` starts a line, or ends a text that may lack its last line end."""
+    return insert(at, f"{line}\n" if at == line_start(text, at) else f"\n{line}\n")
+
+
+def in_order(edits: Iterable[Edit]) -> list[Edit]:
+    """Insertions at one place keep the order in which they were given."""
+    return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
+def apply(text: str, edits: Iterable[Edit]) -> str:
+    parts, at = [], 0
+    for edit in in_order(edits):
+        parts += [text[at : edit.start], edit.text]
+        at = edit.end
+    return "".join([*parts, text[at:]])
+
+
+def splice(data: bytes, edits: Iterable[Edit], *, as_utf8: bool = False) -> bytes | None:
+    """The file with the edits made and every other byte kept; None if its encoding does not allow that."""
+    text, encoding, has_mark = decode(data)
+    codec, errors = _LOSSLESS.get(encoding, (encoding, "surrogateescape" if encoding == "utf-8" else "surrogatepass"))
+    mark = "\ufeff".encode(codec) if has_mark else b""
+    try:
+        raw = data[len(mark) :].decode(codec, errors)
+        if len(raw) != len(text):
+            return None
+        if as_utf8 and encoding != "utf-8":
+            lossy = text.count("\ufffd") > raw.count("\ufffd")
+            return None if lossy else apply(text, _with_own_line_ends(text, edits)).encode()
+        mended = apply(raw, _with_own_line_ends(raw, edits)).encode(codec, errors)
+    except UnicodeError:
+        return None
+    return mended.removeprefix(codecs.BOM_UTF8) if as_utf8 else mark + mended
+
+
+def _with_own_line_ends(raw: str, edits: Iterable[Edit]) -> Iterable[Edit]:
+    """Move edits from normalised offsets to the file's; a new line ends as the line that it joins does."""
+    pairs = [match.start() - count for count, match in enumerate(re.finditer("\r\n", raw))]
+    for edit in edits:
+        start, end = (at + bisect_left(pairs, at) for at in (edit.start, edit.end))
+        ending = _LINE_END.search(raw, start) or _LINE_END.search(raw)
+        yield Edit(start, end, edit.text.replace("\n", ending[0] if ending else "\n"))
+
+
+class Draft:
+    """A text under repair in several steps, which remembers the steps as edits to the original."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.edits: list[Edit] = []
+
+    def change(self, edits: Iterable[Edit]) -> None:
+        for edit in reversed(in_order(edits)):
+            self._record(edit)
+            self.text = self.text[: edit.start] + edit.text + self.text[edit.end :]
+
+    def _record(self, edit: Edit) -> None:
+        """Merge the edit with the earlier ones that it touches."""
+        before: list[Edit] = []
+        after: list[Edit] = []
+        start, end = edit.start, edit.end
+        growth = growth_before = 0
+        for index, old in enumerate(self.edits):
+            old_start = old.start + growth
+            if old_start > edit.end:
+                after = self.edits[index:]
+                break
+            growth += len(old.text) - (old.end - old.start)
+            if old_start + len(old.text) < edit.start:
+                before.append(old)
+                growth_before = growth
+            else:
+                start, end = min(start, old_start), max(end, old_start + len(old.text))
+        text = self.text[start : edit.start] + edit.text + self.text[edit.end : end]
+        self.edits = [*before, Edit(start - growth_before, end - growth, text), *after]

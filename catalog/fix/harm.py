@@ -1,0 +1,48 @@
+"""Judges a mended file by the analysis alone, whatever the fixer believed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from catalog.fix.fixers import MEANING, stage
+from catalog.model import Catalog, Entry, Finding
+from catalog.tree import Tree
+
+_UNPARSED = ("invalid-syntax", "lenient-header", "duplicate-key", "limit-exceeded", "internal-error", "unreadable-file")
+
+
+class Health:
+    """The entries and findings of each real file in one analysis."""
+
+    def __init__(self, catalog: Catalog, tree: Tree) -> None:
+        self.entries: dict[str, list[Entry]] = defaultdict(list)
+        self.findings: dict[str, list[Finding]] = defaultdict(list)
+        for entry in catalog.entries:
+            if entry.path:
+                self.entries[tree.aliases.get(entry.path, entry.path)].append(entry)
+        for finding in catalog.findings:
+            self.findings[tree.aliases.get(finding.path, finding.path)].append(finding)
+
+    def worse_than(self, before: "Health", path: str, aimed_at: Sequence[Finding]) -> bool:
+        old, new = before.entries[path], self.entries[path]
+        if old and not new:
+            return True
+        if _listing_tools(old) and not _listing_tools(new):
+            return True  # with no list, an agent gets every tool
+        was, now = (Counter(finding.rule for finding in health.findings[path]) for health in (before, self))
+        if stage(aimed_at[0]) < MEANING:
+            # The next fault may come to light, but a file that parsed must still parse.
+            hidden = any(was[rule] for rule in (*_UNPARSED, "unclosed-header", "unclosed-fence", "missing-header"))
+            return not hidden and any(now[rule] for rule in _UNPARSED)
+        if any(now[rule] > was[rule] for rule in (*_UNPARSED, "bad-placeholder", "outside-root")):
+            return True
+        # A corrected name that leads nowhere either is no gain.
+        written = {finding.suggestions[0] for finding in aimed_at if finding.suggestions}
+        return self._misses(path, written) > before._misses(path, written)
+
+    def _misses(self, path: str, names: set[str]) -> int:
+        rules = ("missing-reference", "unknown-tool")
+        return sum(finding.rule in rules and finding.subject in names for finding in self.findings[path])
+
+
+def _listing_tools(entries: Sequence[Entry]) -> bool:
+    return any(entry.tools is not None for entry in entries)

@@ -1,0 +1,153 @@
+"""Validate, mend and validate again, in memory. Nothing here touches the disk."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from catalog.config import Config
+from catalog.fix.edits import Edit, Fix, splice
+from catalog.fix.fixers import propose, stage
+from catalog.fix.harm import Health
+from catalog.model import Catalog, Finding
+from catalog.pipeline import analyze
+from catalog.syntax.files import Files
+from catalog.tree import OverlayTree, Tree
+
+MAX_ROUNDS = 5
+
+
+class Change(NamedTuple):
+    """`finding` is placed in the text of its own round."""
+
+    finding: Finding
+    fix: Fix
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    edits: Mapping[str, bytes]  # by the path of the real file, where a finding came through a link
+    originals: Mapping[str, bytes]  # what each edited file held when it was read
+    rounds: int  # the validation round on which it settled, from 1
+    catalog: Catalog  # the analysis of the mended tree
+    mended: tuple[Change, ...]
+    discarded: tuple[Change, ...]  # tried, and found to make the file worse
+    held_back: tuple[Change, ...]  # guesses, when they were not asked for
+    settled: bool  # False: there was more to mend after the last round
+
+
+def mend(tree: Tree, config: Config, only: Collection[str] | None = None, *, unsafe: bool = False) -> Outcome:
+    """Mend the files at `only`, or all."""
+    work = _Work(tree, config)
+    for attempt in range(1, MAX_ROUNDS + 2):
+        offered = work.proposals(only)
+        plans = _plans(tree, [change for change in offered if unsafe or change.fix.safe])
+        if not plans or attempt > MAX_ROUNDS:
+            break
+        work.carry_out(plans)
+    edits = {path: data for path, data in sorted(work.edits.items()) if data != work.base.read(path)}
+    remaining = set(map(_identity, work.catalog.findings))
+    return Outcome(
+        edits=edits,
+        originals={path: work.base.read(path) for path in edits},
+        rounds=min(attempt, MAX_ROUNDS),
+        catalog=work.catalog,
+        mended=tuple(work.mended),
+        discarded=tuple(change for identity, change in work.discarded.items() if identity in remaining),
+        held_back=() if unsafe else tuple(change for change in offered if not change.fix.safe),
+        settled=not plans,
+    )
+
+
+class _Snapshot(OverlayTree):
+    """Reads each file once, so that every round sees the bytes that the offsets were taken from."""
+
+    def __init__(self, base: Tree) -> None:
+        self._seen: dict[str, bytes] = {}
+        super().__init__(base, {})
+
+    def read_file(self, path: str) -> bytes:
+        if path not in self._seen:
+            self._seen[path] = super().read_file(path)
+        return self._seen[path]
+
+
+class _Work:
+    def __init__(self, tree: Tree, config: Config) -> None:
+        self.base = _Snapshot(tree)
+        self.config = config
+        self.edits: dict[str, bytes] = {}
+        self.catalog = analyze(self.base, config)
+        self.mended: list[Change] = []
+        self.discarded: dict[tuple[str, ...], Change] = {}
+
+    def proposals(self, only: Collection[str] | None) -> list[Change]:
+        files = Files(OverlayTree(self.base, self.edits))
+        return [
+            Change(finding, fix)
+            for finding in self.catalog.findings
+            if (only is None or finding.path in only) and _identity(finding) not in self.discarded
+            if (fix := propose(finding, files))
+        ]
+
+    def carry_out(self, plans: Mapping[str, list[Change]]) -> None:
+        """Try all the changes at once. Where a file comes out worse, halve them until the culprit is found."""
+        start = OverlayTree(self.base, dict(self.edits))
+        before = Health(self.catalog, start)
+        kept: dict[str, list[Change]] = defaultdict(list)
+        waiting = {path: [changes] for path, changes in plans.items()}
+        stale = False
+        while batches := {path: queue.pop() for path, queue in waiting.items() if queue}:
+            trial = {
+                path: data
+                for path, batch in batches.items()
+                if (data := _edited(start.read(path), [*kept[path], *batch])) is not None
+            }
+            self.catalog = analyze(OverlayTree(self.base, self.edits | trial), self.config)
+            after = Health(self.catalog, start)
+            stale = False
+            for path, batch in batches.items():
+                if path in trial and not after.worse_than(before, path, [change.finding for change in batch]):
+                    kept[path] += batch
+                    self.edits[path] = trial[path]
+                    continue
+                stale = True
+                if len(batch) > 1:
+                    waiting[path] += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+                else:
+                    self.discarded[_identity(batch[0].finding)] = batch[0]
+        if stale:
+            self.catalog = analyze(OverlayTree(self.base, self.edits), self.config)
+        self.mended += [change for changes in kept.values() for change in changes]
+
+
+def _identity(finding: Finding) -> tuple[str, ...]:
+    """Stays the same while edits move the finding about."""
+    return finding.path, finding.rule, finding.message
+
+
+def _plans(tree: Tree, changes: Iterable[Change]) -> dict[str, list[Change]]:
+    """For each file, the changes of its earliest stage that do not get in each other's way."""
+    by_file: dict[str, list[Change]] = defaultdict(list)
+    for change in changes:
+        by_file[tree.aliases.get(change.finding.path, change.finding.path)].append(change)
+    return {path: _compatible(found) for path, found in by_file.items()}
+
+
+def _compatible(changes: Sequence[Change]) -> list[Change]:
+    first = min(stage(change.finding) for change in changes)
+    chosen: list[Change] = []
+    taken: set[Edit] = set()
+    for change in sorted(changes, key=lambda change: not change.fix.safe):
+        # Two findings may ask for one edit, as a missing key and its misspelling do.
+        new = [edit for edit in change.fix.edits if edit not in taken]
+        if stage(change.finding) == first and not any(edit.overlaps(other) for edit in new for other in taken):
+            chosen.append(change)
+            taken.update(new)
+    return chosen
+
+
+def _edited(data: bytes, changes: Sequence[Change]) -> bytes | None:
+    edits = dict.fromkeys(edit for change in changes for edit in change.fix.edits)
+    edited = splice(data, edits, as_utf8=any(change.fix.as_utf8 for change in changes))
+    return None if edited == data else edited
