@@ -1,5 +1,6 @@
 """From a tree to the one `Catalog` that every output reads."""
 
+import gc
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +47,17 @@ class Project(NamedTuple):
 
 
 def analyze(tree: Tree, config: Config, progress: Progress | None = None) -> Catalog:
+    # Analysis builds many objects and no cycles, so looking for cycles meanwhile is time lost.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _analyze(tree, config, progress)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _analyze(tree: Tree, config: Config, progress: Progress | None) -> Catalog:
     grading.check_rule_names(config)
     files = Files(tree)
     found = scan(files, config, progress)

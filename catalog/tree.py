@@ -168,8 +168,9 @@ class DiskTree(Tree):
 
     def read_file(self, path: str) -> bytes:
         try:
-            with open(self._prefix + path, "rb") as file:
-                return file.read(min(os.fstat(file.fileno()).st_size, limits.FILE_BYTES) + 1)
+            with open(self._prefix + path, "rb", buffering=0) as file:
+                too_long = os.fstat(file.fileno()).st_size > limits.FILE_BYTES
+                return bytes(limits.FILE_BYTES + 1) if too_long else file.readall()
         except OSError as error:
             problem = f"The file cannot be read: {error.strerror}"
             raise Unreadable("unreadable-file", problem, "Check its permissions.") from error
@@ -244,7 +245,7 @@ def check_file_count(count: int) -> None:
 
 def join(*parts: str) -> str:
     """A normalised path from the root. It starts with `..` or `/` if it leaves the root."""
-    path = posixpath.normpath("/".join(part for part in parts if part) or ".")
+    path = posixpath.normpath("/".join(filter(None, parts)))
     return "" if path == "." else path
 
 
@@ -267,5 +268,5 @@ def stem(path: str) -> str:
 def ancestors(path: str) -> Iterable[str]:
     """The folders above a path, nearest first, ending with the root."""
     while path:
-        path = parent(path)
+        path = path.rpartition("/")[0]
         yield path

@@ -1,5 +1,6 @@
 """The `catalog` command. Each subcommand is a module that is imported only when it is used."""
 
+import gc
 import io
 import os
 import sys
@@ -50,7 +51,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    # By default Python hunts for cycles after every 700 new objects, and through all of them again as it exits.
+    gc.set_threshold(200_000)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:

@@ -63,10 +63,9 @@ def _check_dialect_names(config: Config) -> None:
 
 
 def _claim(path: str, files: Files, config: Config) -> Claimed | None:
-    found = next(((name, claim) for name, dialect in DIALECTS.items() if (claim := dialect.claim(path, files))), None)
-    if found is None:
-        sniffed = ((name, claim) for name, dialect in DIALECTS.items() if (claim := dialect.sniff(path, files)))
-        found = min(sniffed, key=lambda pair: pair[1].rank, default=None)
+    found = _offered(path, files)
+    if not config.dialects:
+        return found
     chosen = next((name for pattern, name in reversed([*config.dialects.items()]) if matches([pattern], path)), None)
     if chosen is None or (found and found[0] == chosen):
         return found
@@ -75,6 +74,14 @@ def _claim(path: str, files: Files, config: Config) -> Claimed | None:
     if found and found[1].kind in DIALECTS[chosen].kinds:
         return chosen, Claim(found[1].kind, found[1].scope, found[1].name, bare=True)
     return found
+
+
+def _offered(path: str, files: Files) -> Claimed | None:
+    for name, dialect in DIALECTS.items():
+        if claim := dialect.claim(path, files):
+            return name, claim
+    sniffed = [(name, claim) for name, dialect in DIALECTS.items() if (claim := dialect.sniff(path, files))]
+    return min(sniffed, key=lambda pair: pair[1].rank, default=None)
 
 
 def _follow_siblings(claims: Claims) -> None:

@@ -4,12 +4,13 @@ import hashlib
 import re
 import unicodedata
 from dataclasses import replace
+from functools import lru_cache
 
 from catalog.model import Entry
 from catalog.syntax import markdown
 
 BASIC_LENGTH = 240
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?= )|[。！？]")
+_SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?= )(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\betc.))")
 _KEPT_EXTENSIONS = (".mdc", ".yaml", ".yml", ".toml", ".json", ".jsonc", ".xml", ".csv", ".txt")
 
 
@@ -30,8 +31,10 @@ def assign(entries: list[Entry]) -> list[Entry]:
 
 
 def basic_line(description: str, body: str) -> str:
-    text = re.split(r"(?:Examples?:(?:\s|\\n)*)?<example>", description[:5000], maxsplit=1)[0].replace("\\n", " ")
-    text = " ".join(text.split())
+    text, example, _ = description[:5000].partition("<example>")
+    text = " ".join(text.replace("\\n", " ").split())
+    if example:
+        text = text.removesuffix("Examples:").removesuffix("Example:").rstrip()
     if not text:
         text = unicodedata.normalize("NFC", " ".join(markdown.first_paragraph(body).split()))
         if end := _SENTENCE_END.search(text):
@@ -52,9 +55,9 @@ def page_url(path: str, key: str = "") -> str:
         page not in ("index", "readme") and page.endswith(_KEPT_EXTENSIONS) == (page == file)
     )
     parts = [*folders, page]
-    slugs = [slug(f"dot-{part[1:]}" if part.startswith(".") else part) for part in parts]
+    slugs = [slug(_undotted(part)) for part in parts]
     for part, made in zip(parts, slugs, strict=True):
-        faithful &= made == re.sub(r"^\.", "dot-", part) and not part.startswith("dot-") and not part.endswith(".html")
+        faithful &= made == _undotted(part) and not part.startswith("dot-") and not part.endswith(".html")
     if key:
         slugs[-1] += f"--{slug(key)}"
     if not faithful or slug(key) != (key or "x") or "--" in page:
@@ -64,11 +67,16 @@ def page_url(path: str, key: str = "") -> str:
     return "/".join(["entries", *slugs]) + ".html"
 
 
+def _undotted(part: str) -> str:
+    return f"dot-{part[1:]}" if part.startswith(".") else part
+
+
 def named_url(folder: str, name: str) -> str:
     """The page of an entry that has no file."""
     return f"{folder}/{slug(name)}{'' if slug(name) == name and name != 'index' else '--' + digest(name)}.html"
 
 
+@lru_cache(maxsize=4096)
 def slug(text: str) -> str:
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     return re.sub(r"[^a-z0-9._-]+", "-", plain)[:80].strip("-.") or "x"

@@ -42,7 +42,7 @@ class Selection:
         self._files = files
         self._config = config
         self._folders = {"": ""}
-        self._ignore_files = {parent(path): path for path in files.tree.named(".gitignore")}
+        self._ignore_files = {parent(path): path for path in files.tree.named(".gitignore") if files.source(path).text}
 
     def reason(self, path: str) -> str:
         """Why a file is left out; empty if it is not."""

@@ -64,6 +64,8 @@ class Document:
     def text(self, *keys: str | int) -> str:
         """A scalar as text; anything else as nothing."""
         value = self.get(*keys)
+        if isinstance(value, str):
+            return value
         return "" if value is None or isinstance(value, dict | list) else scalar_text(value)
 
     def mapping(self, *keys: str | int) -> dict[str, Any]:
@@ -79,7 +81,7 @@ class Document:
         value = self.get(*keys)
         if isinstance(value, str):
             yield value, keys
-        for index, item in enumerate(self.sequence(*keys)):
+        for index, item in enumerate(value if isinstance(value, list) else ()):
             if isinstance(item, str):
                 yield item, (*keys, index)
 

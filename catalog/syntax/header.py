@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 _OPENING = re.compile(r"(\s*+)---(-*[ \t]*)(?:\n|\Z)")
-_CLOSING = re.compile(r"^---(.*)$", re.MULTILINE)
+_CLOSING = re.compile(r"\n---(.*)")
 _UNOPENED = re.compile(r"(?:name|description):")
 _FIELDS = re.compile(r"(?:(?:[\w.-]+:|[ \t]+\S|- |# ?[a-z])[^\n]*(?:\n|\Z)|\n(?=[ \t]+\S|[a-z_-]+:))*+")
 _FIELD = re.compile(r"^(?:- )?[A-Za-z_][\w.-]*:", re.MULTILINE)
@@ -31,13 +31,16 @@ def split(text: str) -> Header | None:
         header = Header(0, 0, 0, opened=False)
     else:
         return None
-    fields = _FIELDS.match(text, header.start)
-    fields_end = fields.end() if fields else header.start
-    closing = _CLOSING.search(text, header.start)
-    if closing and (header.opened or not text[fields_end : closing.start()].strip()):
-        if header.late and not _FIELD.search(text, header.start, closing.start()):
+    if closing := _CLOSING.search(text, max(header.start - 1, 0)):
+        end = closing.start() + 1
+        if header.late and not _FIELD.search(text, header.start, end):
             return None  # a horizontal rule
-        return header._replace(
-            end=closing.start(), body_start=min(closing.end() + 1, len(text)), after_closing=closing[1]
-        )
-    return header._replace(end=fields_end, body_start=fields_end, closed=False)
+        if header.opened or not text[_fields_end(text, header.start) : end].strip():
+            return header._replace(end=end, body_start=min(closing.end() + 1, len(text)), after_closing=closing[1])
+    end = _fields_end(text, header.start)
+    return header._replace(end=end, body_start=end, closed=False)
+
+
+def _fields_end(text: str, start: int) -> int:
+    fields = _FIELDS.match(text, start)
+    return fields.end() if fields else start

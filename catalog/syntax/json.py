@@ -8,7 +8,7 @@ from catalog.model import KeyPath
 from catalog.syntax.document import Document, Place, Places, Problem, too_deep
 from catalog.syntax.source import Source
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _TOKEN = re.compile(_STRING + r'|[\[\]{}]|[^\s\[\]{},:"]+')
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[\]}])")
@@ -61,7 +61,7 @@ def _locate(text: str) -> Places:
         if token[0] in "]}":
             counts.pop()
             path = stack.pop()
-            places[path] = places[path]._replace(end=token.end())
+            places[path] = Place(*places[path][:3], token.end())
             continue
         if not stack:
             path = ()
@@ -71,7 +71,7 @@ def _locate(text: str) -> Places:
             key = token
             continue
         else:
-            path = (*stack[-1], json.loads(key[0]))
+            path = (*stack[-1], json.loads(key[0]) if "\\" in key[0] else key[0][1:-1])
         places[path] = Place(*(key or token).span(), *token.span())
         key = None
         if token[0] in "[{":

@@ -6,7 +6,6 @@ or to null if it is no misspelling. A key whose schema is `true` is tolerated, a
 """
 
 import json
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from catalog.model import KeyPath, Severity
 from catalog.resources import SCHEMAS
 from catalog.suggest import nearest
+from catalog.syntax.conformance import expression, surely_fits
 from catalog.syntax.secrets import SECRET_KEYS
 
 if TYPE_CHECKING:
@@ -62,6 +62,8 @@ def known_keys(name: str) -> frozenset[str]:
 
 
 def breaches(name: str, data: Any, prefix: KeyPath = ()) -> list[Breach]:
+    if surely_fits(load(name), data):
+        return []
     found: dict[Breach, None] = {}
     for error in _validator(name).iter_errors(data):
         found.update(dict.fromkeys(_explain(error, prefix)))
@@ -72,9 +74,8 @@ def breaches(name: str, data: Any, prefix: KeyPath = ()) -> list[Breach]:
 def _validator(name: str) -> "Validator":
     from jsonschema import Draft202012Validator, ValidationError, validators
 
-    def pattern(validator: Any, expression: str, value: Any, schema: Any) -> Iterator[ValidationError]:
-        # Python's `$` also matches before a final line end; JSON Schema's does not.
-        if isinstance(value, str) and not re.search(re.sub(r"(?<!\\)\$(?=$|[|)])", r"\\Z", expression), value):
+    def pattern(validator: Any, wanted: str, value: Any, schema: Any) -> Iterator[ValidationError]:
+        if isinstance(value, str) and not expression(wanted).search(value):
             yield ValidationError("pattern")
 
     validator: Validator = validators.extend(Draft202012Validator, {"pattern": pattern})(load(name))  # type: ignore[no-untyped-call]

@@ -4,7 +4,6 @@ import codecs
 import re
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
 
 from catalog.model import Span
 from catalog.tree import Unreadable
@@ -28,6 +27,7 @@ class Source:
         self.encoding = encoding
         self.bom = bom
         self.crlf = "\r" in text
+        self._counted = 0
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if self.crlf else text
 
     @classmethod
@@ -37,15 +37,16 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
     def span(self, start: int, end: int | None = None) -> Span:
         start = min(start, len(self.text))
         if start == len(self.text) and self.text.endswith("\n"):
             start -= 1  # the empty "line" after the last line end is in no editor
         end = start if end is None else max(start, min(end, len(self.text)))
-        if start < 2000 and "line_starts" not in self.__dict__:
-            # Most files need places in their header only, which is cheaper than indexing every line.
+        self._counted += start + 100
+        if self._counted < 10 * len(self.text):
+            # Most files need a few places only, and counting to each is cheaper than indexing every line.
             return Span(start, end, self.text.count("\n", 0, start) + 1, start - self.text.rfind("\n", 0, start))
         line = bisect_right(self.line_starts, start)
         return Span(start, end, line, start - self.line_starts[line - 1] + 1)
