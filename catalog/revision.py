@@ -9,7 +9,7 @@ import shlex
 import subprocess
 import weakref
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from catalog import limits
@@ -60,10 +60,11 @@ class Repository:
     def prefix(self, folder: Path) -> str:
         return "".join(f"{part}/" for part in folder.resolve().relative_to(self.top).parts)
 
-    def find(self, revision: str) -> str | None:
+    def find(self, revision: str) -> str:
+        """The commit's id; empty if there is none."""
         # In two steps, because a suffix would become part of a revision such as `:/message`.
-        named = not revision.startswith(("-", "^")) and self._answer("rev-parse", "--verify", "--quiet", revision)
-        return self._answer("rev-parse", "--verify", "--quiet", f"{named}^{{commit}}") or None if named else None
+        named = "" if revision.startswith(("-", "^")) else self._answer("rev-parse", "--verify", "--quiet", revision)
+        return named and self._answer("rev-parse", "--verify", "--quiet", f"{named}^{{commit}}")
 
     def commit(self, revision: str) -> str:
         if found := self.find(revision):
@@ -94,6 +95,29 @@ class Repository:
             f"`{base}` and `{head}` share no history. Give the branch that this one started from.\n"
             "To see the branches, run: git log --oneline --graph --all"
         )
+
+    def remote(self) -> str:
+        """The address of `origin`, which may hold a password."""
+        return self._answer("config", "--get", "remote.origin.url")
+
+    def default_branch(self) -> str:
+        known = self._answer("symbolic-ref", "--short", "refs/remotes/origin/HEAD").removeprefix("origin/")
+        usual = (name for name in ("main", "master") if self.find(name))
+        return known or next(usual, "") or self._answer("symbolic-ref", "--short", "HEAD") or "main"
+
+    def unedited(self, commit: str, prefix: str) -> Callable[[str], bool]:
+        """A test of whether a file below a prefix is on disk as in a commit. `git status` would run filters."""
+        blobs = {path: blob for mode, blob, path in self.objects(commit, prefix) if mode not in (_LINK, _SUBMODULE)}
+
+        @cache
+        def test(path: str) -> bool:
+            file = self.top / prefix / path
+            if path not in blobs or file.resolve() != file or not file.is_file() or not os.access(file, os.R_OK):
+                return False
+            with file.open("rb") as stream:
+                return stream.read(limits.FILE_BYTES + 1).splitlines() == self.blob(blobs[path]).splitlines()
+
+        return test
 
     def objects(self, commit: str, prefix: str) -> Iterator[tuple[str, str, str]]:
         """The mode, object id and path of everything below a prefix, which is cut from the paths."""

@@ -46,7 +46,7 @@ def command(
 
         changed = mend(project, only, write=not diff, unsafe=unsafe_fixes)
         if diff:
-            terminal.finish(bool(changed))
+            terminal.finish(changed)
             return
     with terminal.progress() as progress:
         catalog = project.analyze(progress)

@@ -26,8 +26,25 @@ theme:
 
 @click.command("init")
 @terminal.root_option
-def command(root: Path) -> None:
-    """Write a starter configuration."""
+@click.option("--ci", type=click.Choice(["github", "gitlab"]), help="Write workflows for pull requests and Pages.")
+@click.option(
+    "--source",
+    metavar="REPOSITORY@TAG",
+    help="With --ci: where the workflows get catalog.  [default: where this one was installed from]",
+)
+def command(root: Path, ci: str | None, source: str | None) -> None:
+    """Write a starter configuration, or workflows for CI."""
+    if ci:
+        from catalog.cli.ci.workflows import write_workflows
+
+        terminal.say(write_workflows(ci, root, source))
+    elif source:
+        raise click.UsageError("--source needs --ci.")
+    else:
+        _write_configuration(root)
+
+
+def _write_configuration(root: Path) -> None:
     existing = next((root / name for name in config.FILE_NAMES if (root / name).exists()), None)
     if existing and config.load(root).file:
         terminal.say(f"{existing} already configures catalog; nothing was changed.")

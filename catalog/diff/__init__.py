@@ -1,7 +1,8 @@
 """What a change does to a catalogue. Both sides come from the ordinary loader, and models are compared, not text."""
 
 from catalog.diff.changes import compare
+from catalog.diff.describing import describe
 from catalog.diff.loading import base_catalog, compare_revisions
 from catalog.diff.model import Break, Change, FieldChange, Report
 
-__all__ = ["Break", "Change", "FieldChange", "Report", "base_catalog", "compare", "compare_revisions"]
+__all__ = ["Break", "Change", "FieldChange", "Report", "base_catalog", "compare", "compare_revisions", "describe"]

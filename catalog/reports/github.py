@@ -5,7 +5,7 @@ https://docs.github.com/en/actions/reference/workflows-and-actions/workflow-comm
 
 from collections.abc import Iterable, Iterator
 
-from catalog.model import SEVERITIES, Finding
+from catalog.model import SEVERITIES, Finding, Severity
 from catalog.reports.text import printable
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -20,3 +20,9 @@ def annotations(findings: Iterable[Finding], prefix: str = "") -> Iterator[str]:
         place = f"file={path},line={finding.span.line},col={finding.span.column}"
         message = "\n".join(printable(text) for text in (finding.message, finding.remedy) if text)
         yield f"::{_COMMANDS[finding.severity]} {place},title={finding.rule}::{message.translate(_DATA)}"
+
+
+def remark(severity: Severity, text: str) -> str:
+    """An annotation about the run itself."""
+    message = "\n".join(map(printable, text.split("\n")))
+    return f"::{_COMMANDS[severity]} title=catalog::{message.translate(_DATA)}"

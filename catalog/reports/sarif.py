@@ -15,8 +15,8 @@ from catalog.version import __version__
 MAX_RESULTS = 25_000  # GitHub rejects a run with more
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-# Square brackets would make a link of an author's text (3.11.6), and braces a placeholder (3.11.5).
-_MESSAGE = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_BRACES = str.maketrans({"{": "{{", "}": "}}"})
+_BRACKETS = str.maketrans({"[": "\\[", "]": "\\]", "\\": "\\\\"})
 
 
 def log(findings: Sequence[Finding], prefix: str = "") -> dict[str, Any]:
@@ -58,7 +58,13 @@ def _result(finding: Finding, fingerprint: str, rules: Sequence[str], prefix: st
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),
         "level": finding.severity,
-        "message": {"text": f"{finding.message}. {finding.remedy}".strip().translate(_MESSAGE)},
+        "message": {"text": _message(f"{finding.message}. {finding.remedy}".strip())},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
+        # GitHub reads only `primaryLocationLineHash`. Its uploader adds that, and warns at each one that we set.
         "partialFingerprints": {"catalogFinding/v1": fingerprint},
     }
+
+
+def _message(text: str) -> str:
+    """An author's braces must not make a placeholder (3.11.5), nor brackets a link (3.11.6)."""
+    return (text.translate(_BRACKETS) if "](" in text else text).translate(_BRACES)

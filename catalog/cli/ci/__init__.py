@@ -1,0 +1,1 @@
+"""The GitHub Action's script, and the workflows that `catalog init --ci` writes."""

@@ -1,0 +1,52 @@
+# No job here needs a token or a secret.
+.catalog:
+  image: python:3.13
+  variables:
+    CATALOG_PACKAGE: <package>
+    CATALOG_ROOT: <root>
+  before_script:
+    - pip install --quiet "$CATALOG_PACKAGE"
+
+catalog-report:
+  extends: .catalog
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: "0" # the report needs the commit where the branch began
+  script:
+    # A merged-results pipeline holds the target's later commits too, and only it sets the first variable.
+    - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
+    - status=0
+    - catalog report --root "$CATALOG_ROOT" --base "$base" > catalog-report.md || status=$?
+    - cat catalog-report.md
+    - catalog build "$CATALOG_ROOT" --base "$base" --out catalog-site
+    - exit "$status"
+  artifacts:
+    when: always
+    expose_as: Agent catalogue
+    paths: [catalog-report.md, catalog-site/]
+    expire_in: 2 weeks
+
+# GitLab compares this report with the default branch's, and shows what is new. Old errors do not fail the job.
+catalog-quality:
+  extends: .catalog
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - catalog check "$CATALOG_ROOT" --format gitlab > catalog-quality.json || [ $? -eq 1 ]
+  artifacts:
+    reports:
+      codequality: catalog-quality.json
+
+catalog-pages:
+  extends: .catalog
+  stage: deploy
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - catalog build "$CATALOG_ROOT" --out catalog-site --site-url "$CI_PAGES_URL"
+  pages:
+    publish: catalog-site
+  artifacts:
+    paths: [catalog-site]

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import click
+
+from catalog.cli import terminal
+from catalog.diff import compare_revisions
+from catalog.diff.gates import GATES, failures, parse_gates
+from catalog.pipeline import Project
+from catalog.reports import json_output, report_json
+from catalog.reports.links import links_for
+from catalog.reports.report_markdown import markdown
+from catalog.wording import series
+
+
+@click.command("report")
+@click.option("--base", required=True, metavar="REV", help="The branch or commit that the change will join.")
+@click.option("--head", metavar="REV", help="The change.  [default: the working tree]")
+@terminal.root_option
+@click.option("--site-url", default="", metavar="URL", help="Link entries to the site built from this change.")
+@click.option(
+    "--source-url", default="", metavar="URL", help="Where the root's files are on the web.  [default: from `origin`]"
+)
+@terminal.format_option("markdown", "json")
+@click.option(
+    "--fail-on",
+    multiple=True,
+    metavar=f"[{'|'.join(GATES)}]",
+    help="Exit with 1 on new warnings or gained capabilities as well as on new errors, or never. May be repeated.",
+)
+def command(
+    base: str, head: str | None, root: Path, site_url: str, source_url: str, output: str, fail_on: tuple[str, ...]
+) -> None:
+    """Say what a change does to the agents.
+
+    The head is compared with the commit where it left the base. Nothing in the repository is changed or run.
+    """
+    gates = parse_gates(fail_on)
+    project = Project.open(root)
+    with terminal.progress() as progress:
+        report = compare_revisions(project, base, head, progress)
+    if output == "json":
+        terminal.say(json_output.dumps(report_json.report(report)))
+    else:
+        terminal.say(markdown(report, links_for(project, report, site_url, source_url)))
+    if reasons := failures(report, gates):
+        terminal.say(f"Failed on {series(reasons)}.", err=True)
+    terminal.finish(bool(reasons))

@@ -1,0 +1,69 @@
+"""Fits sections of Markdown into a size, and says what it left out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from catalog.wording import counted
+
+_IN_VIEW = 10  # a section shows this many items, and folds the rest
+_FRAME = 600  # room for one section's headings, folds and closing note
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    noun: str  # what one item is
+    count: int
+    items: Iterable[str]  # made only as far as they fit
+    header: str = ""  # of a table
+    folded: bool = False
+    gap: str = "\n"
+
+
+def size(text: str) -> int:
+    """Bytes, which are never fewer than characters, however those are counted."""
+    return len(text.encode())
+
+
+def fit(sections: Sequence[Section], room: int) -> list[str]:
+    """Each section is sure of an equal share, and what is left goes to the earlier ones."""
+    fillings = [_Filling(section) for section in sections if section.count]
+    room -= _FRAME * len(fillings)
+    share = room // max(1, len(fillings))
+    room -= sum(filling.take(share) for filling in fillings)
+    for filling in fillings:
+        room -= filling.take(room)
+    return [filling.text() for filling in fillings]
+
+
+class _Filling:
+    def __init__(self, section: Section) -> None:
+        self._section = section
+        self._items = iter(section.items)
+        self._next = next(self._items, None)
+        self._taken: list[str] = []
+
+    def take(self, room: int) -> int:
+        used = 0
+        while self._next is not None and used + (needed := size(self._next + self._section.gap)) <= room:
+            used += needed
+            self._taken.append(self._next)
+            self._next = next(self._items, None)
+        return used
+
+    def text(self) -> str:
+        section, taken = self._section, self._taken
+        left = section.count - len(taken)
+        note = [f"_Left out for length: {counted(left, section.noun)}. `--format json` lists everything._"] * bool(left)
+        if section.folded:
+            return _fold(f"{section.title} ({section.count:,})", [*self._block(taken), *note])
+        rest = taken[_IN_VIEW:]
+        more = [_fold(f"{len(rest):,} more", self._block(rest))] if rest else []
+        return "\n\n".join([f"### {section.title}", *self._block(taken[:_IN_VIEW]), *more, *note])
+
+    def _block(self, items: Sequence[str]) -> list[str]:
+        return [self._section.header + self._section.gap.join(items)] if items else []
+
+
+def _fold(summary: str, blocks: Sequence[str]) -> str:
+    return "\n\n".join([f"<details><summary>{summary}</summary>", *blocks, "</details>"])

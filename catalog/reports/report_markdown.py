@@ -1,0 +1,212 @@
+"""A comparison as one pull-request comment: a verdict, then what a reviewer must see, then the detail in folds."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from catalog.diff import Change, Report, describe
+from catalog.diff.describing import label
+from catalog.diff.fields import COST, PROMPT, TOOLS
+from catalog.model import BUILTIN, Finding
+from catalog.reports.fitting import Section, fit, size
+from catalog.reports.links import Links
+from catalog.reports.markup import code, link, prose, row
+from catalog.reports.prompt_diff import prompt_diff
+from catalog.wording import counted, noun, series
+
+MAX_BYTES = 64_000  # GitHub takes 65,536 characters; the rest is for whoever posts it, to add a marker and a link
+
+_NAMES_SHOWN = 15
+_SHORT_FIELD = 120
+_LONG_FIELD = 1_500
+
+
+def markdown(report: Report, links: Links) -> str:
+    writer = _Writer(report, links)
+    opening = [verdict(report), *[_CONFIG_CHANGED] * report.config_changed]
+    closing = writer.footer()
+    room = MAX_BYTES - size("\n\n".join([*opening, closing]))
+    return "\n\n".join([*opening, *fit(writer.sections(), room), closing])
+
+
+_CONFIG_CHANGED = (
+    "The catalogue's settings in `mkdocs.yml` changed too. Both sides were read with the same settings, so this report"
+    " does not show what that hides or reveals."
+)
+
+
+def verdict(report: Report) -> str:
+    new = Counter(finding.severity for finding in report.new_findings)
+    gainers = [change for change in report.changes if change.gains]
+    broken = len({(line.path, line.line) for change in report.changes for line in change.breaks})
+    alarms = [
+        *[counted(new["error"], "new error")] * bool(new["error"]),
+        *[f"{_how_many(gainers)} gain{'s' * (len(gainers) == 1)} capabilities"] * bool(gainers),
+        *[f"{counted(broken, 'line')} break{'s' * (broken == 1)}"] * bool(broken),
+        *[counted(new["warning"], "new warning")] * bool(new["warning"]),
+    ]
+    types = Counter(change.type for change in report.changes if _is_edited(change))
+    facts = [f"{types[kind]:,} {kind}" for kind in ("added", "removed", "renamed", "changed") if types[kind]]
+    fixed = len(report.fixed_findings)
+    rest = f"Entries: {', '.join(facts)}." if facts else "No entry changed."
+    rest += f" {counted(fixed, 'finding')} fixed." * bool(fixed)
+    if not (report.head.entries or report.changes or report.new_findings or fixed):
+        return "**Agent catalogue: no definitions were found on either side.**"
+    return f"**Agent catalogue: {', '.join(alarms) or 'no new errors, warnings or capabilities'}.** {rest}"
+
+
+def _how_many(changes: Sequence[Change]) -> str:
+    kinds = {change.entry.kind for change in changes}
+    # A kind may be an author's word.
+    return prose(counted(len(changes), kinds.pop() if len(kinds) == 1 else "entry"))
+
+
+def _is_edited(change: Change) -> bool:
+    """One that is not has only gained something from an entry that it calls."""
+    return change.type != "changed" or bool(change.fields)
+
+
+def _some(items: Sequence[str], total: int) -> str:
+    return series([*items, *[f"{total - len(items):,} more"] * (total > len(items))])
+
+
+class _Writer:
+    def __init__(self, report: Report, links: Links) -> None:
+        self._report, self._links = report, links
+        self._names = Counter((entry.kind, entry.name) for entry in report.head.entries)
+
+    def sections(self) -> list[Section]:
+        report = self._report
+        gains = [change for change in report.changes if change.gains]
+        breaks = [change for change in report.changes if change.breaks]
+        edits = [change for change in report.changes if _is_edited(change)]
+        faults = [finding for finding in report.new_findings if finding.severity != "note"]
+        notes = [finding for finding in report.new_findings if finding.severity == "note"]
+        fixed = report.fixed_findings
+        return [
+            Section("Capabilities gained", "entry", len(gains), map(self._gain, gains), _header("Gains", "How")),
+            Section("Lines that now break", "entry", len(breaks), map(self._break, breaks)),
+            Section("New findings", "finding", len(faults), map(self._new_finding, faults)),
+            Section("Changes", "entry", len(edits), map(self._summary, edits), _header("Change", "Affects")),
+            Section("Each change in full", "entry", len(edits), map(self._detail, edits), folded=True, gap="\n\n"),
+            Section("Fixed findings", "finding", len(fixed), map(self._fixed_finding, fixed), folded=True),
+            Section("New notes", "note", len(notes), map(self._new_finding, notes), folded=True),
+        ]
+
+    def footer(self) -> str:
+        report = self._report
+        head = code(report.head_commit[:10]) if report.head_commit else "the working tree"
+        page = self._links.page("changes/index.html") if report.changes else ""
+        more = f" {link('See the changes side by side', page)}." if page else ""
+        return f"Compared {head} with the merge base, {code(report.base_commit[:10])}.{more}"
+
+    def _gain(self, change: Change) -> str:
+        delegated: dict[tuple[str, ...], list[str]] = {}
+        for way in change.delegated:
+            delegated.setdefault(way.chain, []).append(way.capability)
+        ways = [self._own_gain(change)] if len(change.gains) > len(change.delegated) else []
+        for chain, capabilities in delegated.items():
+            which = f"{series(capabilities)} " * (len(capabilities) < len(change.gains))
+            shown = chain if len(chain) <= 4 else (*chain[:2], "", chain[-1])
+            ways.append(f"{which}through {' → '.join(self._named(step) if step else '…' for step in shown)}")
+        return row([self._subject(change), ", ".join(f"**{gain}**" for gain in change.gains), "; ".join(ways)])
+
+    def _own_gain(self, change: Change) -> str:
+        entry = change.entry
+        if not change.old:
+            tools = [code(use.text) for use in (entry.tools or ())[:5]]
+            if entry.tools is None and entry.kind == "agent":
+                return "new, with no tool list"
+            return f"new, with {_some(tools, len(entry.tools or ()))}" if tools else "new"
+        fields = {field.field: field for field in change.fields}
+        causes = [fields[name] for name in (TOOLS, "shell_commands", "settings", "other_keys") if name in fields]
+        said = describe(causes[0], code, most=5) if causes else "its own definition changed"
+        unlimited = TOOLS in fields and entry.tools is None
+        return said + ", so the host's default tools apply" * unlimited
+
+    def _break(self, change: Change) -> str:
+        assert change.old
+        if change.new is None:
+            cause = f"{self._subject(change)} was removed"
+        elif change.old.name != change.new.name:
+            cause = f"{code(change.old.name)} was renamed to {self._subject(change)}"
+        else:
+            cause = f"{self._subject(change)} {'moved' if change.old.path != change.new.path else 'changed'}"
+        places = list(dict.fromkeys((line.path, line.line) for line in change.breaks))
+        lines = [f"  - {self._place(*place)}" for place in places[:_NAMES_SHOWN]]
+        lines += [f"  - and {len(places) - len(lines):,} more"] * (len(places) > len(lines))
+        return "\n".join([f"- {cause}, and these lines no longer reach it:", *lines])
+
+    def _summary(self, change: Change) -> str:
+        said = [self._fate(change)] if change.type != "changed" else []
+        for field in change.fields:
+            if field.field not in ("name", "path", "capabilities", COST):
+                worded = describe(field, code, most=3)
+                said.append(worded if len(worded) <= _SHORT_FIELD else f"{label(field.field)} changed")
+        said = said or [describe(field, code) for field in change.fields]
+        users = counted(len(change.affects), "entry") if change.affects else ""
+        return row([self._subject(change), "; ".join(said), users])
+
+    def _fate(self, change: Change) -> str:
+        old, new = change.old, change.new
+        if not (old and new):
+            return f"**{change.type}**"
+        return (
+            f"**renamed** from {code(old.name)}" if old.name != new.name else f"**moved** from {code(old.path or '')}"
+        )
+
+    def _detail(self, change: Change) -> str:
+        entry = change.entry
+        source = (self._links.line if change.new else self._links.former_line)(entry.path or "")
+        lines = [f"- {change.type}: {link(code(entry.path or ''), source)}"]
+        if not (change.old and change.new) and entry.basic:
+            lines.append(f"- summary: {code(entry.basic)}")
+        for field in change.fields:
+            worded = describe(field, code)
+            lines.append(f"- {worded if len(worded) <= _LONG_FIELD else describe(field, code, most=2)}")
+        if change.affects:
+            users = [self._named(user, "basic") for user in change.affects[:_NAMES_SHOWN]]
+            lines.append(f"- affects: {_some(users, len(change.affects))}")
+        diffs = [prompt_diff(str(field.old), str(field.new)) for field in change.fields if field.field == PROMPT]
+        return "\n\n".join([f"#### {self._subject(change)}", "\n".join(lines), *filter(None, diffs)])
+
+    def _new_finding(self, finding: Finding) -> str:
+        owner = self._report.head.by_id.get(finding.entry or "")
+        about = [link(code(finding.rule), self._links.page(f"rules/{finding.rule}.html"))]
+        if owner and self._links.site:
+            about.append(f"in {self._named(owner.id, 'troubleshooting')}")
+        said = " ".join(_sentences(finding.message, finding.remedy))
+        place = self._place(finding.path, finding.span.line)
+        return f"- **{finding.severity}** at {place}: {said} ({', '.join(about)})"
+
+    def _fixed_finding(self, finding: Finding) -> str:
+        path, line = finding.path, finding.span.line
+        place = link(code(f"{path}:{line}"), self._links.former_line(path, line))
+        return f"- {finding.severity}, formerly at {place}: {' '.join(_sentences(finding.message))}"
+
+    def _place(self, path: str, line: int) -> str:
+        return link(code(f"{path}:{line}"), self._links.line(path, line))
+
+    def _subject(self, change: Change) -> str:
+        entry = change.entry
+        if change.new:
+            only_introduced = all(field.field in ("name", "path", "description", "basic") for field in change.fields)
+            name = self._named(entry.id, "basic" if only_introduced and not change.gains else "advanced")
+        else:
+            name = link(code(entry.name), self._links.former_line(entry.path or ""))
+            name += f" in {code(entry.group or entry.path or '')}" * bool(self._names[entry.kind, entry.name])
+        return f"{name} ({prose(noun(entry.kind))})"
+
+    def _named(self, identifier: str, tab: str = "advanced") -> str:
+        if identifier.startswith(BUILTIN) and identifier not in self._report.head.by_id:
+            return f"the built-in agent {code(identifier.rpartition(':')[2])}"
+        entry = self._report.head.by_id[identifier]
+        where = f" in {code(entry.group or entry.path or '')}" * (self._names[entry.kind, entry.name] > 1)
+        return link(code(entry.name), self._links.entry(entry, tab)) + where
+
+
+def _header(*columns: str) -> str:
+    return f"{row(['Entry', *columns])}\n{row(['---'] * (1 + len(columns)))}\n"
+
+
+def _sentences(*texts: str) -> Iterator[str]:
+    return (prose(text) + "." * (not text.endswith((".", "?"))) for text in texts if text)
