@@ -2,11 +2,10 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import terminal
+from catalog.cli import lookup, terminal
 from catalog.pipeline import Project
 from catalog.reports import json_output
 from catalog.reports.text import printable
-from catalog.search import Index
 from catalog.wording import noun
 
 
@@ -17,9 +16,7 @@ from catalog.wording import noun
 @click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most results to give.")
 def command(query: tuple[str, ...], root: Path, output: str, limit: int) -> None:
     """Search the definitions, ranked as on the site."""
-    with terminal.progress() as progress:
-        catalog = Project.open(root).analyze(progress)
-    found = [hit.entry for hit in Index(catalog.entries).search(" ".join(query))[:limit]]
+    found = lookup.discover(Project.open(root)).search(" ".join(query))[:limit]
     if output == "json":
         results = [{"id": entry.id, "name": entry.name, "kind": entry.kind, "basic": entry.basic} for entry in found]
         terminal.say(json_output.dumps({"version": 1, "results": results}))

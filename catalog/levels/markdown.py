@@ -19,14 +19,25 @@ from catalog.levels.blocks import (
     code,
 )
 
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# A code span is matched only to be left alone.
+_MARKUP = re.compile(r"(?<!`)(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1(?!`)|(\\(?=[^\w\s])|`++|<(?=[A-Za-z/!?])|(?<=\])[(:])")
+_BLOCK_START = re.compile(r"^(?=#{1,6}(?: |$)|>|~~~)")
+
 
 def to_markdown(name: str, parts: Iterable[Part]) -> str:
-    chunks = [f"# {name}"]
+    return "\n\n".join(chunks(name, parts)) + "\n"
+
+
+def chunks(name: str, parts: Iterable[Part], *, fence_prose: bool = True) -> list[str]:
+    """One piece of Markdown for each block. A renderer that takes them one by one may have authors' prose unfenced."""
+    found = [f"# {_text((name,))}"]
     for part in parts:
-        if lines := [text for block in part.blocks for text in _block(block)]:
+        if lines := [text for block in part.blocks for text in _block(block, fence_prose)]:
             origin = f" ({part.origin[0].lower()}{part.origin[1:]})" if part.origin else ""
-            chunks += [f"## {part.title}{origin}"] * bool(part.title) + lines
-    return "\n\n".join(chunks) + "\n"
+            found += [f"## {_text((part.title,))}{origin}"] * bool(part.title) + lines
+    # Nothing in a file may steer the terminal that this is printed on.
+    return [_CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", chunk) for chunk in found]
 
 
 def fenced(text: str, language: str = "") -> str:
@@ -35,23 +46,26 @@ def fenced(text: str, language: str = "") -> str:
 
 
 def _text(text: Text) -> str:
+    """Plain text on one line, escaped only where it would become a tag, a link or a block of its own."""
     pieces = (piece if isinstance(piece, str) else _link(piece) for piece in text)
-    return " ".join("".join(pieces).split())
+    line = " ".join("".join(pieces).split())
+    line = _MARKUP.sub(lambda match: "".join(f"\\{mark}" for mark in match[2]) if match[2] else match[0], line)
+    return _BLOCK_START.sub(r"\\", line)
 
 
 def _link(link: Link) -> str:
     return code(link.text) + " (missing)" * link.broken if link.kind or link.url else link.text
 
 
-def _block(block: Block) -> Iterator[str]:
+def _block(block: Block, fence_prose: bool) -> Iterator[str]:
     match block:
         case Paragraph():
             yield _text(block.text)
         case Prose():
             # Fenced, so that an author's HTML, links and headings stay text wherever this is rendered.
-            yield fenced(block.text, block.language)
+            yield fenced(block.text, block.language) if fence_prose or block.language != "markdown" else block.text
         case Typed():
-            yield f"{block.label}: {code(block.text)}"
+            yield _text((f"{block.label}: {code(block.text)}",))
         case Capabilities():
             yield f"Capabilities: {', '.join(block.held) or 'none'}."
         case Bullets():

@@ -1,0 +1,35 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from catalog.cli import lookup, terminal
+from catalog.discovery import replies
+from catalog.pipeline import Project
+from catalog.reports import json_output
+from catalog.reports.text import printable
+
+
+@click.command("resolve")
+@click.argument("request", nargs=-1, required=True)
+@click.option("--agent", metavar="NAME", help="Consider only what this agent can do.")
+@terminal.root_option
+@terminal.format_option("text", "json")
+def command(request: tuple[str, ...], agent: str | None, root: Path, output: str) -> None:
+    """Map a request to the agent, the command and the files to load.
+
+    REQUEST is plain words, or a command as it is typed. Quote a `*`, which the shell would expand.
+    """
+    project = Project.open(root)
+    discovery = lookup.discover(project)
+    asked = " ".join(request)
+    agent = agent and lookup.from_root(agent, project)
+    with lookup.named():
+        matches = discovery.resolve(asked, agent)
+    if output == "json":
+        terminal.say(json_output.dumps({"version": 1, "matches": list(map(asdict, matches))}))
+    else:
+        terminal.say(map(printable, replies.match_lines(matches)))
+    if not matches:
+        terminal.say(printable(replies.no_match(discovery, asked, agent)), err=True)
+    terminal.finish(not matches)

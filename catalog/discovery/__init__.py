@@ -1,0 +1,42 @@
+"""Progressive discovery: what the terminal, the MCP server and the Python API ask of a catalogue."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from catalog.discovery.names import AmbiguousName, Names, UnknownName
+from catalog.discovery.resolving import Match, Resolver
+from catalog.levels import Context
+from catalog.model import Catalog, Entry
+from catalog.search import Index
+
+__all__ = ["AmbiguousName", "Discovery", "Match", "UnknownName"]
+
+
+class Discovery:
+    """One catalogue and its indexes, each built when it is first needed."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.context = Context(catalog)
+
+    def find(self, name: str, kinds: Collection[str] = ()) -> Entry:
+        return self._names.find(name, kinds)
+
+    def search(self, query: str) -> list[Entry]:
+        return [hit.entry for hit in self._index.search(query)]
+
+    def resolve(self, request: str, agent: str | None = None) -> list[Match]:
+        """Agents that share the name are all asked, since each match says whose it is."""
+        return self._resolver.resolve(request, self._names.find_all(agent, ("agent",)) if agent else ())
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.catalog.entries)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.catalog.entries)
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return Resolver(self.catalog, lambda: self._index)

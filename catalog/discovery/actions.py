@@ -1,0 +1,132 @@
+"""Everything that a request can ask for: the items of agents' menus, and entries in their own right."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from catalog.model import Catalog, Command, Entry, Reference
+from catalog.search.terms import words
+from catalog.suggest import fold
+from catalog.tree import ancestors
+
+# These hold other entries, or are a part of one. Nobody asks for them to do a job.
+_NOT_ASKED_FOR = frozenset({"plugin", "marketplace", "mcp-server", "hook", "step", "persona"})
+_PASSED_BY_NAME = ("template", "checklist", "task", "workflow")
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    agent: Entry | None
+    command: Command | None  # an item of the agent's menu; without one, the action is its only target
+    targets: tuple[Entry, ...]
+    argument: Entry | None = None  # the target that fills the command's parameter
+
+    @property
+    def entry(self) -> Entry:
+        """Where it is defined."""
+        return self.agent if self.agent and self.command else self.targets[0]
+
+    @property
+    def references(self) -> list[Reference]:
+        return menu_references(self.entry, self.command) if self.command else []
+
+    @property
+    def usage(self) -> str | None:
+        """What a person types, if there is anything to type."""
+        if self.command:
+            return f"{self.command.usage.split()[0]} {self.argument.name}" if self.argument else self.command.usage
+        return next(iter(typed_forms(self.entry)), None) if self.entry.kind != "agent" else None
+
+
+def typed_forms(entry: Entry) -> list[str]:
+    typed = (way.text.split()[0] for way in entry.invocations if way.text.startswith(("/", "@", "$")))
+    return [text for text in typed if fold(entry.name)[-4:] in fold(text) or entry.kind == "agent"]
+
+
+def menu_references(agent: Entry, command: Command) -> list[Reference]:
+    return [reference for reference in agent.references if reference.via == command.name]
+
+
+class Actions:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._entries = [entry for entry in catalog.entries if entry.path and entry.kind not in _NOT_ASKED_FOR]
+        self._menus = {entry.id: list(self._menu(entry)) for entry in self._entries if entry.commands}
+        self.all = [
+            *(action for menu in self._menus.values() for action in menu),
+            *(_itself(entry, None) for entry in self._entries),
+        ]
+
+    def of(self, agent: Entry) -> list[Action]:
+        """Its menu and what it refers to. An agent with no menu works with the commands and skills around it."""
+        menu = self._menus.get(agent.id, [])
+        reached = [agent, *self._dependencies(agent), *(target for action in menu for target in action.targets)]
+        if not menu:
+            reached += [
+                entry
+                for entry in self._entries
+                if entry.kind in ("command", "skill") and (entry.scope, entry.group) == (agent.scope, agent.group)
+            ]
+        return [*menu, *(_itself(entry, agent) for entry in _unique(reached))]
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[Entry]]:
+        found = defaultdict(list)
+        for entry in self._entries:
+            for folder in ancestors(entry.path or ""):
+                found[folder].append(entry)
+        return found
+
+    def _targets(self, references: Iterable[Reference]) -> list[Entry]:
+        found = (self._catalog.by_id[reference.target] for reference in references if reference.target)
+        return _unique(entry for entry in found if entry.path and entry.kind not in _NOT_ASKED_FOR)
+
+    def _dependencies(self, agent: Entry) -> list[Entry]:
+        folders = (reference.target_path for reference in agent.references if reference.relation == "folder")
+        inside = (entry for folder in folders if folder for entry in self._by_folder.get(folder, ()))
+        return _unique([*self._targets(agent.references), *inside])
+
+    def _menu(self, agent: Entry) -> Iterator[Action]:
+        dependencies = self._dependencies(agent)
+        for command in agent.commands:
+            references = menu_references(agent, command)
+            kind = _parameter_kind(command)
+            targets = self._targets(references)
+            if not any(target.kind != kind for target in targets):
+                names = [command.name, *(reference.text for reference in references if reference.status == "missing")]
+                targets[:0] = _implied(names, command, kind, dependencies)
+            yield Action(agent, command, tuple(targets))
+            if kind:
+                fixed = [target for target in targets if target.kind != kind]
+                choices = [entry for entry in dependencies if entry.kind == kind] or [
+                    entry for entry in self._by_folder.get(agent.scope, ()) if entry.kind == kind
+                ]
+                yield from (Action(agent, command, (*fixed, choice), choice) for choice in choices)
+
+
+def _itself(entry: Entry, agent: Entry | None) -> Action:
+    return Action(entry if entry.kind == "agent" else agent, None, (entry,))
+
+
+def _unique(entries: Iterable[Entry]) -> list[Entry]:
+    return list({entry.id: entry for entry in entries}.values())
+
+
+def _parameter_kind(command: Command) -> str:
+    """The kind of entry that a command takes, as in `*create {template}` or a bare `*checklist`."""
+    first = words(command.parameters[0])[:1] if command.parameters else []
+    return next((word for word in (*first, command.name) if word in _PASSED_BY_NAME), "")
+
+
+def _implied(names: list[str], command: Command, kind: str, dependencies: list[Entry]) -> list[Entry]:
+    """A command that names no task means the one of its own name, or the only one that takes its kind of argument."""
+    tasks = [entry for entry in dependencies if entry.kind in ("task", "workflow")]
+    if named := [task for task in tasks if fold(task.name) == fold(names[0])]:
+        return named[:1]
+    if len(names) > 1 or kind in ("", "task", "workflow"):
+        return []
+    said = set(re.findall(r"\w+", f"{command.name} {command.description}".lower()))
+    fitting = [task for task in tasks if kind in words(f"{task.name} {task.title}")]
+    return fitting if len(fitting) == 1 else [task for task in fitting if said.issuperset(words(task.name))][:1]

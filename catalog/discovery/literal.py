@@ -1,0 +1,72 @@
+"""Requests that are typed as a host takes them: `*draft`, `/review src`, `@tides`, a menu's code, or a bare name."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from catalog.discovery.actions import Action, typed_forms
+from catalog.discovery.names import file_name
+from catalog.suggest import fold, nearest, without_extension
+
+SIGILS = ("*", "/", "@", "$")
+
+
+class Literal(NamedTuple):
+    actions: list[Action]
+    rest: str  # the arguments
+
+
+def literal(request: str, actions: Sequence[Action]) -> Literal | None:
+    first, _, rest = request.partition(" ")
+    if not fold(first):
+        return None
+    marked = first.startswith(SIGILS)
+    if rest and marked and (found := _named(f"{first}-{rest}", actions)):
+        return Literal(found, "")
+    if marked or not rest or "-" in first.strip("-"):
+        found = _named(first, actions)
+        # Without a mark, only a menu or a command takes arguments: "e2e-testing is slow" is a sentence.
+        found = [action for action in found if marked or not rest or action.usage]
+    else:
+        found = [action for action in actions if action.command and action.command.usage == first]
+    return Literal(found, rest) if found else None
+
+
+def misspelt(request: str, actions: Sequence[Action]) -> Literal | None:
+    """The commands that a marked word nearly spells."""
+    first, _, rest = request.partition(" ")
+    callable_ = [action for action in actions if action.usage or action.entry.kind == "agent"]
+    names = {name for action in callable_ for _, name in _spellings(action)}
+    near = [name for name in nearest(first[1:], names) if abs(len(fold(name)) - len(fold(first))) < 3]
+    found = [action for name in near for action in _named(name, callable_)]
+    return Literal(list(dict.fromkeys(found)), rest) if found else None
+
+
+def _named(word: str, actions: Sequence[Action]) -> list[Action]:
+    """Those whose spelling is surest: as typed, then by a name, then by a looser one."""
+    wanted = fold(without_extension(word))
+    found = []
+    for action in actions:
+        tiers = [
+            tier if tier or name.lower() == word.lower() else 1
+            for tier, name in _spellings(action)
+            if fold(without_extension(name)) == wanted
+        ]
+        if tiers:
+            # `*` marks an item of a menu, `@` an agent.
+            fits = action.command if word[0] == "*" else action.entry.kind == "agent" if word[0] == "@" else True
+            found.append(((not fits, min(tiers)), action))
+    best = min((rank for rank, _ in found), default=None)
+    return [action for rank, action in found if rank == best]
+
+
+def _spellings(action: Action) -> Iterator[tuple[int, str]]:
+    if command := action.command:
+        yield 0, command.usage.split()[0]
+        yield from ((1, name) for name in (command.name, *command.aliases))
+        return
+    entry = action.entry
+    yield from ((0, text) for text in typed_forms(entry))
+    yield from ((1, name) for name in (entry.name, *entry.aliases, entry.path or ""))
+    looser = (file_name(entry), entry.name.rpartition(":")[2], *entry.notes.former_names)
+    qualified = (f"{entry.group}:{name}" for name in (entry.name, looser[0]) if entry.group and name)
+    yield from ((2, name) for name in (*looser, *qualified) if name)

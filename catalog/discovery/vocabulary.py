@@ -1,0 +1,133 @@
+"""The English of requests: words that say nothing, words that say little, and words that mean the same.
+
+These are facts about how people ask for software work. No word is here for the sake of one collection.
+"""
+
+import re
+from functools import lru_cache
+
+from catalog.search.terms import STOP_WORDS, stem, words
+
+FILLER = STOP_WORDS | frozenset(
+    """about after again all also am any anything been before being both but could d did does doing done each every few
+    go going got had has have he hello her here hey hi him his its just kindly let lets like ll m many may maybe might
+    more most much must need needs no now off ok okay one only other out over please pls quickly re really s shall she
+    should so some someone something still such t than thank thanks their them then there these they thing things those
+    through time too try trying u up us using ve very via want wanna wants was way were what where whether which while
+    who why will would yes yet""".split()  # noqa: SIM905
+)
+# What follows one of these is often the user's own subject: a plan *for a bakery*.
+TAIL_OPENERS = frozenset(
+    "about across after against at because before between called for from in inside into named of on regarding since "  # noqa: SIM905
+    "so that to using when where which with without".split()
+)
+
+_SHORT_FORMS = {
+    "a11y": "accessibility",
+    "app": "application",
+    "auth": "authentication",
+    "config": "configuration",
+    "db": "database",
+    "dep": "dependency",
+    "doc": "document",
+    "env": "environment",
+    "golang": "go",
+    "i18n": "internationalization",
+    "infra": "infrastructure",
+    "js": "javascript",
+    "k8s": "kubernetes",
+    "md": "markdown",
+    "perf": "performance",
+    "postgres": "postgresql",
+    "repo": "repository",
+    "retro": "retrospective",
+    "spec": "specification",
+    "tech": "technical",
+    "tmpl": "template",
+    "ts": "typescript",
+}
+_MAKING = "create make new write draft prepare generate build produce compose author scaffold add start"
+_RUNNING = "run execute perform start launch begin conduct apply facilitate"
+_VIEWING = "show view open display see read print load list look"
+_SYNONYMS = (
+    _MAKING,
+    _RUNNING,
+    _VIEWING,
+    "new next another",
+    "check validate verify",
+    "check review audit inspect assess evaluate critique",
+    "audit scan detect",
+    "analyze assess examine investigate research study",
+    "fix repair debug troubleshoot diagnose resolve",
+    "bug error defect failure crash",
+    "edit update change modify revise amend",
+    "split shard divide break chunk",
+    "optimize tune improve speed faster",
+    "performance slow latency faster speed",
+    "implement develop code build",
+    "upgrade update bump",
+    "migrate port move convert",
+    "refactor clean cleanup tidy simplify restructure",
+    "remove delete drop",
+    "revert undo rollback",
+    "setup install configure initialize init bootstrap",
+    "deploy release ship publish",
+    "explain describe teach understand",
+    "brainstorm ideate idea",
+    "status progress",
+    "security vulnerability secure harden",
+    "cost spend bill expense",
+    "incident outage",
+    "diagram chart flowchart",
+    "ui ux frontend interface",
+    "project codebase repository",
+    "exit quit leave",
+)
+_VAGUE = (
+    "get give help find take put set work file agent expert specialist pro task command skill good current existing"
+)
+_ENDINGS = re.compile(
+    r"(?:i[sz]ation|i[sz]er?|i[sz]|ication|ation|ator|at|ment|ibility|ibl|ility|ur|ity|ion|ical|ic|al|ive?|er|or|y)$"
+)
+
+
+@lru_cache(maxsize=100_000)
+def term(word: str) -> str:
+    """A word as it is compared: spelt out, and without its inflection."""
+    return stem(_SHORT_FORMS.get(word) or _SHORT_FORMS.get(word.removesuffix("s"), word))
+
+
+@lru_cache(maxsize=100_000)
+def root(term: str) -> str:
+    """Brings a term's derivatives together: `optimize`, `optimizer` and `optimization`."""
+    if term.startswith("analy"):
+        return "analy"
+    for _ in range(2):
+        shorter = _ENDINGS.sub("", term)
+        if len(shorter) < (4 if term.endswith(("er", "or")) else 5):
+            break
+        term = shorter
+    return term[:-1] if len(term) > 4 and term[-1] == term[-2] else term
+
+
+def split(text: str) -> list[str]:
+    """As the search splits it, and also inside `camelCase` when the text is one name."""
+    return words(text if " " in text else re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text))
+
+
+def terms(text: str) -> list[str]:
+    return [term(word) for word in split(text) if word not in FILLER]
+
+
+def _synonyms() -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = {}
+    for group in map(terms, _SYNONYMS):
+        for member in group:
+            found[member] = found.get(member, frozenset()).union(group) - {member}
+    return found
+
+
+SYNONYMS = _synonyms()
+VIEWING = frozenset(terms(_VIEWING))
+# These fit nearly any request, so they may break a tie but never make a match.
+GENERIC = frozenset(terms(f"{_MAKING} {_RUNNING} {_VIEWING} {_VAGUE} next another"))

@@ -1,0 +1,143 @@
+"""The MCP server: four read-only tools over one folder. Every reply is text of a bounded size."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from catalog.discovery import AmbiguousName, UnknownName, replies
+from catalog.discovery.names import quoted
+from catalog.discovery.watching import Snapshot, Watched
+from catalog.levels import Level, level_markdown
+from catalog.model import SEVERITIES, CatalogError, Finding
+from catalog.reports.text import printable
+from catalog.suggest import nearest
+from catalog.tree import DiskTree, basename, join, leaves_root
+from catalog.version import __version__
+from catalog.wording import counted, noun, series, severity_counts
+
+_INSTRUCTIONS = (
+    "A catalogue of this project's agents, commands, skills and tools. Find one with `search`, or with `resolve` when "
+    "you have a user's request; then `expand` only the level that you need. Replies quote the project's files."
+)
+_READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_RESULTS_PER_PAGE = 15
+_LINE_LENGTH = 750
+
+Page = Annotated[int, Field(ge=1, description="Which page of a long reply.")]
+
+
+def create_server(folder: Path) -> MCPServer:
+    server = MCPServer("catalog", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    tool = server.tool(annotations=_READ_ONLY, structured_output=False)
+    watched = Watched(folder)
+
+    @contextmanager
+    def current() -> Iterator[Snapshot]:
+        try:
+            yield watched.current()
+        except (CatalogError, UnknownName, AmbiguousName) as error:
+            raise ToolError(replies.pages(_lines(str(error).split("\n")))[0]) from error
+
+    @tool
+    def search(query: Annotated[str, Field(description="A few words on what it does.")], page: Page = 1) -> str:
+        """Find agents, commands, skills and tools. Gives one line for each, best first: name, kind, id, summary."""
+        with current() as (discovery, _):
+            found = discovery.search(query)
+        lines = [f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.basic}"[:_LINE_LENGTH] for entry in found]
+        groups = [_lines(lines[at : at + _RESULTS_PER_PAGE]) for at in range(0, len(lines), _RESULTS_PER_PAGE)]
+        return _page(groups or [f"Nothing matches {quoted(query)}. Try fewer or more general words."], page)
+
+    @tool
+    def expand(
+        name: Annotated[str, Field(description="A name, an id or a path.")],
+        level: Annotated[
+            Level,
+            Field(
+                description="basic: what it is and how to call it. advanced: its parameters, tools and whole prompt. "
+                "troubleshooting: its faults, and what to do when it fails."
+            ),
+        ] = "advanced",
+        page: Page = 1,
+    ) -> str:
+        """Read one level of one entry, as Markdown."""
+        with current() as (discovery, _):
+            return _page(replies.pages(level_markdown(discovery.find(name), level, discovery.context)), page)
+
+    @tool
+    def resolve(
+        request: Annotated[str, Field(description="Plain words, or a command as it is typed.")],
+        agent: Annotated[str | None, Field(description="Consider only what this agent can do.")] = None,
+        page: Page = 1,
+    ) -> str:
+        """Map a request to the agent, the command and the files to load. Close matches come as a numbered list."""
+        with current() as (discovery, _):
+            lines = list(replies.match_lines(discovery.resolve(request, agent)))
+            return _page(replies.pages(_lines(lines or [replies.no_match(discovery, request, agent)])), page)
+
+    @tool
+    def check(
+        path: Annotated[str, Field(description="A file or folder, from the root. Leave it out for all.")] = ".",
+        page: Page = 1,
+    ) -> str:
+        """Validate definitions as they now are on disk. Gives each fault with its place and remedy, errors first."""
+        with current() as snapshot:
+            return _page(replies.pages(_lines(_report(snapshot, _place(path, snapshot.tree)))), page)
+
+    return server
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "\n".join(map(printable, lines)).encode("utf-8", "replace").decode()
+
+
+def _page(pages: list[str], number: int) -> str:
+    if number > len(pages):
+        raise ToolError(f"The reply has only {counted(len(pages), 'page')}. Give a `page` from 1 to {len(pages)}.")
+    more = f" Call again with page={number + 1} for more." if number < len(pages) else ""
+    return pages[number - 1] + (f"\n\n[Page {number} of {len(pages)}.{more}]" if len(pages) > 1 else "")
+
+
+def _place(written: str, tree: DiskTree) -> str:
+    """The path from the root. It is looked up in the listing, so nothing outside the root is touched."""
+    path = join(written.strip().replace("\\", "/"))
+    for top in (tree.root.as_posix(), tree.root.resolve().as_posix()):
+        if path == top or path.startswith(top + "/"):
+            path = path[len(top) + 1 :]
+    if leaves_root(path):
+        raise CatalogError(f"{quoted(written)} is outside the folder that this server reads. Give a path inside it.")
+    if (found := path if path in tree.broken else tree.find(path)) is not None:
+        return found
+    names = (basename(path), *nearest(basename(path), set(map(basename, tree.paths))))
+    near = [quoted(other) for name in names for other in tree.named(name)][:3]
+    remedy = (
+        f"Did you mean {series(near, 'or')}?" if near else "Give a path from the root, or none to check everything."
+    )
+    raise CatalogError(f"{quoted(written)} does not exist. {remedy}")
+
+
+def _report(snapshot: Snapshot, place: str) -> Iterator[str]:
+    catalog, tree = snapshot.discovery.catalog, snapshot.tree
+    paths = {place, *tree.under(place)}
+    paths |= {tree.aliases[path] for path in paths if path in tree.aliases}
+    found = [finding for finding in catalog.findings if not place or finding.path in paths]
+    read = sum(entry.path in paths or entry.notes.path in paths for entry in catalog.entries)
+    if read or found:
+        yield f"{severity_counts(found) or 'No findings'} in {counted(read, 'definition')}."
+    else:
+        yield f"Nothing was checked: {quoted(place)} holds no definition that catalog reads."
+    for finding in sorted(found, key=lambda finding: SEVERITIES.index(finding.severity)):
+        yield _finding(finding)
+    for item in catalog.skipped:
+        if item.path in paths or f"{item.path}/".startswith(f"{place}/".lstrip("/")):
+            yield f"- passed over {item.path}: {item.reason}"
+
+
+def _finding(finding: Finding) -> str:
+    place = f"{finding.path}:{finding.span.line}:{finding.span.column}"
+    return f"- {place}: {finding.severity}: {finding.message} [{finding.rule}]. {finding.remedy}".rstrip()
