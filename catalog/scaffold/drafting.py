@@ -1,0 +1,94 @@
+"""Fills a starter template from the requirements."""
+
+from functools import cache
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from catalog.scaffold import quoting
+from catalog.scaffold.actions import is_vague
+from catalog.scaffold.context import Context, gather_context
+from catalog.scaffold.grants import GUESSED, Grants, Reason
+from catalog.scaffold.languages import Note
+from catalog.scaffold.prose import Prose, with_tool_names
+from catalog.scaffold.requirements import Requirements
+from catalog.scaffold.starters import FOLDER, Form, Starter
+from catalog.tree import Tree
+
+_REVIEW_NOTE = (
+    "These instructions are a best guess from a vague request, and need review. Say what you assumed when you answer."
+)
+
+
+class Draft(NamedTuple):
+    text: str
+    tools: dict[str, list[Reason]]
+    notes: list[Note]
+
+
+def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None) -> Draft:
+    prose = Prose(form)
+    context = gather_context(wanted, form, prose, tree)
+    grants = _grants(wanted, starter, form, context)
+    vague = is_vague(wanted.description, context.steps)
+    notes = [Note("vague")] if vague else []
+    summary = wanted.description
+    if 0 < form.description_limit < len(summary):
+        summary = summary[: form.description_limit - 1] + "…"
+        notes.append(Note("shortened", {"limit": form.description_limit}))
+    steps = context.steps if wanted.actions else [*context.steps, f"Do this job: {wanted.description}"]
+    template = _templates().get_template(f"{starter.dialect}/{form.template}")
+    text = template.render(
+        # These four are for a header, where the host fills nothing in.
+        name=wanted.name,
+        summary=summary,
+        hint=" ".join(prose.with_own_placeholder(wanted.input).split()),
+        tools=list(grants.reasons),
+        type=form.type,
+        title=wanted.name.replace("-", " ").title(),
+        description=prose.safe(wanted.description),
+        input=prose.safe(wanted.input),
+        input_placeholder=form.placeholders.get("input", ""),
+        steps=[prose.safe(with_tool_names(step, grants.renamed)) for step in steps],
+        output=prose.safe(wanted.output),
+        special_requirements=[prose.safe(requirement) for requirement in wanted.special_requirements],
+        original_request=prose.safe(wanted.original_request),
+        files=list(dict.fromkeys(context.files)),
+        shell={command: prose.safe(quoting.code_span(command)) for command in context.shell},
+        roles={tool: grants.table[tool].role if tool in grants.table else "" for tool in grants.reasons},
+        read_only=grants.read_only(),
+        vague=vague,
+        review_note=_REVIEW_NOTE,
+    )
+    return Draft(text, grants.reasons, [*notes, *grants.notes, *context.notes, *prose.notes])
+
+
+def _grants(wanted: Requirements, starter: Starter, form: Form, context: Context) -> Grants:
+    grants = Grants(starter, form)
+    for name in filter(None, wanted.tools):
+        grants.by_name(name)
+    for command in context.shell if form.shell_rule else ():
+        grants.grant(form.shell_rule.format(command=command), f"run {command}")
+    # With no action and no tool given, the description is all that there is to go by.
+    actions = context.unserved if wanted.actions or wanted.tools else [*context.unserved, wanted.description]
+    if not grants.for_actions(actions) and actions and not grants.reasons and form.tools == "restrict":
+        grants.for_roles(("read", "list"), GUESSED)
+    return grants
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(FOLDER),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {
+        "yaml": quoting.yaml_value,
+        "toml": quoting.toml_value,
+        "toml_lines": quoting.toml_lines,
+        "sentence": quoting.sentence,
+    }
+    return templates

@@ -1,0 +1,111 @@
+"""Least privilege: from what the actions need to the fewest of a host's tools, each with its reason."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from catalog.dialects import DIALECTS
+from catalog.dialects.kit.tools import counterpart
+from catalog.scaffold.actions import needs
+from catalog.scaffold.languages import Note
+from catalog.scaffold.starters import Form, Starter, starters
+
+# Where a host has no tool for just this job, the next one does it too.
+_WIDER = {"list": "find", "find": "search", "create": "edit", "web-search": "fetch"}
+
+ASKED_FOR = Note("asked_for")
+GUESSED = Note("guessed")
+Reason = str | Note  # an action, or one of the two above
+
+
+@dataclass
+class Grants:
+    starter: Starter
+    form: Form
+    reasons: dict[str, list[Reason]] = field(default_factory=dict)  # by tool, in the order earned
+    renamed: dict[str, str] = field(default_factory=dict)  # a wrong name in an action, to the host's own
+    notes: list[Note] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.table = DIALECTS[self.starter.dialect].tools
+
+    def for_actions(self, actions: Sequence[str]) -> bool:
+        """Whether any of them was understood."""
+        return any(list(map(self._for_action, actions)))
+
+    def for_roles(self, roles: Sequence[str], reason: Reason) -> None:
+        for tool in filter(None, map(self._tool_for, roles)):
+            self._earn(tool, reason)
+
+    def by_name(self, given: str) -> None:
+        if self.form.tools == "none":
+            self.notes.append(Note("tool_unlisted", {"given": given}))
+        elif tool := self._same(given) or self._nearest(given):
+            if tool != given:
+                self.notes.append(Note("tool_mapped", {"given": given, "tool": tool}))
+            self.grant(tool, ASKED_FOR)
+        else:
+            self.notes.append(Note("tool_unknown", {"given": given}))
+
+    def grant(self, tool: str, reason: Reason) -> None:
+        if tool in self.table and self.table[tool].caveat:
+            self.notes.append(Note("tool_withheld", {"tool": tool}))
+        elif reason not in self.reasons.setdefault(tool, []):
+            self.reasons[tool].append(reason)
+
+    def read_only(self) -> bool:
+        """A tool that is in no table may do anything."""
+        return all(
+            tool in self.table and {*self.table[tool].capabilities} <= {"read", "network"} for tool in self.reasons
+        )
+
+    def _for_action(self, action: str) -> bool:
+        needed = needs(action)
+        named = {given: tool for given in needed.tools if (tool := self._same(given))}
+        for given, tool in named.items():
+            self._earn(tool, action)
+            if tool != given:
+                self.renamed[given] = tool
+                self.notes.append(Note("tool_mapped", {"given": given, "tool": tool}))
+        self.for_roles(needed.roles, action)
+        if not (needed.understood or named) and self.form.tools == "restrict":
+            self.notes.append(Note("not_understood", {"action": action}))
+        return needed.understood or bool(named)
+
+    def _earn(self, tool: str, reason: Reason) -> None:
+        capabilities = self.table[tool].capabilities if tool in self.table else ("unknown",)
+        if self.form.tools == "restrict" or (self.form.tools == "approve" and capabilities == ("read",)):
+            self.grant(tool, reason)
+        elif self.form.tools == "approve" and capabilities and tool not in self.reasons:
+            # Such a list restricts nothing, so to put a shell in it would only take the user's say away.
+            self.notes.append(Note("tool_asks", {"tool": tool, "action": reason}))
+
+    def _tool_for(self, role: str) -> str:
+        while role:
+            if tool := next((tool.name for tool in self.table.values() if tool.role == role), ""):
+                return tool
+            role = _WIDER.get(role, "")
+        return ""
+
+    def _same(self, given: str) -> str:
+        """The host's name for exactly this tool, whichever host's name was given."""
+        own = self.starter
+        if given in self.table or (own.other_tools and re.fullmatch(own.other_tools, given)):
+            return given
+        for other in (own, *starters().values()) if own.server_tool else ():
+            if other.server_tool and (parts := re.fullmatch(other.server_tool["pattern"], given)):
+                written = own.server_tool["written"].format(**parts.groupdict())
+                return written if re.fullmatch(own.server_tool["pattern"], written) else ""
+        for tools in (self.table, *(dialect.tools for dialect in DIALECTS.values())):
+            near, exact = ((given,), True) if given in tools else counterpart(given, tools)
+            if exact and (tool := near[0] if tools is self.table else self._tool_for(tools[near[0]].role)):
+                return tool
+        return ""
+
+    def _nearest(self, given: str) -> str:
+        """By spelling, and failing that by what the name says: `search_web` searches the web."""
+        bare = given.partition("(")[0].strip()
+        if tool := self._same(bare) or next(iter(counterpart(bare, self.table)[0]), ""):
+            return tool
+        roles = needs(re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", bare)).roles
+        return self._tool_for("edit" if "edit" in roles else roles[0]) if roles else ""

@@ -1,0 +1,132 @@
+"""Which host a new definition is for, where its file goes, and whether its name is free."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from catalog.dialects import DIALECTS
+from catalog.model import Catalog, CatalogError, Entry
+from catalog.scaffold.languages import Note
+from catalog.scaffold.requirements import NAME_LENGTH, Requirements
+from catalog.scaffold.starters import Form, Starter, starters
+from catalog.suggest import nearest
+from catalog.tree import Tree, join, parent
+from catalog.wording import series
+
+DEFAULT_TYPE = "command"
+_CALLED_BY_NAME = ("agent", "command", "skill")
+
+
+def choose(wanted: Requirements, catalog: Catalog, tree: Tree, root: Path) -> tuple[Starter, Form, list[Note]]:
+    starter, notes = (_named(wanted.host), []) if wanted.host else _detected(wanted.type, catalog, tree, root)
+    if form := starter.types.get(wanted.type or DEFAULT_TYPE):
+        return starter, form, notes
+    if not wanted.type:
+        return starter, next(iter(starter.types.values())), [*notes, Note("type_assumed")]
+    others = [name for name, other in starters().items() if wanted.type in other.types]
+    raise CatalogError(
+        f"{starter.label} has no starter of type `{wanted.type}`. "
+        f"Use --type {series(list(starter.types), 'or')}, or --host {series(others, 'or')}."
+    )
+
+
+def _named(host: str) -> Starter:
+    if starter := starters().get(host.lower()):
+        return starter
+    near = nearest(host, starters(), limit=1)
+    hint = f"Did you mean `{near[0]}`?" if near else f"Use {series(list(starters()), 'or')}."
+    raise CatalogError(f"There is no starter for the host `{host}`. {hint}")
+
+
+def _detected(kind: str, catalog: Catalog, tree: Tree, root: Path) -> tuple[Starter, list[Note]]:
+    present = Counter(entry.dialect for entry in catalog.entries if entry.path)
+    able = [starter for starter in starters().values() if not kind or kind in starter.types]
+    used = [starter for starter in able if _is_used(starter, present, tree, root)]
+    # A host that can take the default type, or has a format of its own, is a likelier meaning than one that cannot.
+    used = [starter for starter in used if (kind or DEFAULT_TYPE) in starter.types and not starter.portable] or used
+    used.sort(key=lambda starter: -present[starter.dialect])
+    if len(used) > 1 and present[used[0].dialect] == present[used[1].dialect]:
+        labels, names = [starter.label for starter in used], [starter.dialect for starter in used]
+        raise CatalogError(f"This folder is used with {series(labels)}. Choose with --host {series(names, 'or')}.")
+    if used:
+        return used[0], [Note("host_found")] if len(used) > 1 else []
+    if portable := next((starter for starter in able if starter.portable and kind), None):
+        return portable, []
+    if present:
+        labels, names = [catalog.hosts[name] for name in present], [starter.dialect for starter in able]
+        raise CatalogError(
+            f"No starter of type `{kind or DEFAULT_TYPE}` fits the {series(labels)} definitions in this folder. "
+            f"Choose a host with --host {series(names, 'or')}."
+        )
+    return next(starter for starter in able if starter.fallback), [Note("host_assumed")]
+
+
+def _is_used(starter: Starter, present: Counter[str], tree: Tree, root: Path) -> bool:
+    has_folder = any(
+        (root / name).is_dir() or name in tree.location for name in (starter.folder, *starter.other_folders)
+    )
+    if starter.needs_folder:
+        return has_folder
+    return starter.dialect in present or (has_folder and not starter.folder_is_shared)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one type of definition lives in one tree."""
+
+    root: Path
+    tree: Tree
+    starter: Starter
+    form: Form
+
+    @property
+    def in_package(self) -> bool:
+        return any(map(self.tree.is_file, self.starter.packages))
+
+    @property
+    def folder(self) -> str:
+        return parent(self.path("{name}").partition("{name}")[0])
+
+    def path(self, name: str) -> str:
+        below = self.form.path.format(name=name)
+        if self.in_package:
+            return below
+        folders = (self.starter.folder, *self.starter.other_folders)
+        for folder in folders:
+            # The root may be the host's folder, or a folder in it.
+            parts = join(folder, below).split("/")
+            for depth in (2, 1):
+                if self.tree.location[-depth:] == tuple(parts[:depth]):
+                    return "/".join(parts[depth:])
+        return join(next((folder for folder in folders if (self.root / folder).is_dir()), folders[0]), below)
+
+    def holders(self, name: str, catalog: Catalog) -> Iterator[str]:
+        """The files that have this name, the likeliest to be replaced first. An empty path is the host itself."""
+        path = self.path(name)
+        if os.path.lexists(self.root / path):
+            yield path
+        elif twin := self.tree.find_ignoring_case(path):
+            yield twin
+        namesakes = [entry for entry in catalog.entries if entry.path != path and _answers_to(entry, name)]
+        yield from (entry.path or "" for entry in sorted(namesakes, key=lambda entry: not self.is_home_of(entry)))
+        # Hosts call commands and skills in one way.
+        kinds = ("agent",) if self.form.type == "agent" else ("command", "skill")
+        builtins = {own.lower() for kind, own in DIALECTS[self.starter.dialect].builtins if kind in kinds}
+        if name in builtins or name in self.form.reserved.split():
+            yield ""
+
+    def is_home_of(self, entry: Entry) -> bool:
+        """Whether the entry has a file to itself that a new definition could take over."""
+        same_sort = (entry.dialect, entry.kind) == (self.starter.dialect, self.form.type)
+        return same_sort and not entry.key and parent(entry.path or "") == self.folder
+
+    def free_name(self, name: str, catalog: Catalog) -> str:
+        candidates = (f"{name[: NAME_LENGTH - len(str(number)) - 1].rstrip('-')}-{number}" for number in count(2))
+        return next(candidate for candidate in candidates if not list(self.holders(candidate, catalog)))
+
+
+def _answers_to(entry: Entry, name: str) -> bool:
+    return bool(entry.path) and entry.kind in _CALLED_BY_NAME and name in (entry.name.lower(), entry.title.lower())

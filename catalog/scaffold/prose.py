@@ -1,0 +1,40 @@
+"""Makes the user's words safe to stand in a prompt: the host must take them as words, not as its own syntax."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+
+from catalog.scaffold.languages import Note
+from catalog.scaffold.starters import Form, starters
+
+
+class Prose:
+    def __init__(self, form: Form) -> None:
+        self.notes: list[Note] = []
+        self._escapes = form.escapes
+        self._own = form.placeholders.get("input", "<input>")
+        self._any = "|".join(starter.input_pattern for starter in starters().values() if starter.input_pattern)
+
+    def safe(self, text: str) -> str:
+        # One replacement can complete another's pattern, as in `{{{{args}}}}`.
+        before = None
+        while text != before:
+            before = text
+            text = self.with_own_placeholder(text)
+            for pattern, replacement in self._escapes:
+                text = re.sub(pattern, partial(self._replace, replacement), text)
+        return text
+
+    def with_own_placeholder(self, text: str) -> str:
+        """Whichever host's placeholder the user wrote for the input, they meant this host's."""
+        return re.sub(self._any, partial(self._replace, self._own), text)
+
+    def _replace(self, replacement: str, match: re.Match[str]) -> str:
+        new = match.expand(replacement)
+        if new != match[0]:
+            self.notes.append(Note("rewritten", {"old": match[0], "new": new}))
+        return new
+
+
+def with_tool_names(text: str, renamed: Mapping[str, str]) -> str:
+    return re.sub(r"\w+", lambda word: renamed.get(word[0], word[0]), text)

@@ -1,0 +1,134 @@
+# Everything that `catalog new` says and understands in English. Another language is another file of this shape.
+# Texts are Jinja templates. A line of `explanation` that comes out empty is left out; 8 to 12 must remain.
+
+types: {command: command, agent: agent, skill: skill}
+
+report:
+  created: "{{ 'Would write' if dry_run else 'Replaced' if replaces else 'Created' }} the {{ host }} {{ type }} `{{ name }}`: {{ path }}"
+  passed: "Validation: passed on round {{ round }}."
+  failed: "Validation: `{{ name }}` still has errors after round {{ round }}, so {{ path }} was not written. Simplify the request, or print the file with --dry-run and mend it by hand."
+  unchecked: "Validation: not done, since catalog does not take a file of this name for a definition."
+  restrict: "Tools, and what earned each:"
+  approve: "Tools that it may use without asking, and what earned each:"
+  no_tools: "Tools: none{{ ' are approved in advance' if mode == 'approve' }}."
+  no_list: "Tools: this {{ type }} has no tool list, and works with the tools of the session."
+  asked_for: asked for by name
+  guessed: a guess, since no action says what it needs
+  note: Note
+
+notes:
+  host_found: "Wrote for {{ host }}, which has the most definitions here. --host picks another."
+  host_assumed: "This folder has no definitions yet, so {{ host }} was assumed. --host picks another."
+  type_assumed: "{{ host }} has no starter for a command, so this is of type `{{ type }}`."
+  vague: "The request is vague, so the instructions are a best guess. Review the file, or give each step with --action."
+  not_understood: "\"{{ action }}\" starts with no verb that is known here, and earned no tool. If it needs one, add --tool."
+  tool_mapped: "`{{ given }}` is not a {{ host }} tool; the nearest valid one, `{{ tool }}`, is used."
+  tool_unknown: "`{{ given }}` is not a {{ host }} tool and none is near it, so it was left out."
+  tool_withheld: "`{{ tool }}` was left out: {{ host }} does not give it to this {{ type }}."
+  tool_unlisted: "`{{ given }}` was left out, since this {{ type }} has no tool list."
+  tool_asks: "`{{ tool }}`, for \"{{ action }}\", is not approved in advance, so {{ host }} asks before using it. --tool approves it."
+  braces: "The shell text in \"{{ command }}\" has unbalanced braces, so it is left as a step for the model. Move it into a script, and give the script's path instead."
+  shell_as_step: "{{ host }} cannot insert the output of \"{{ command }}\" as written, so it is left as a step for the model. Move it into a script to have it inserted."
+  shell_embedded: "\"{{ command }}\" is run each time, before the model sees the prompt."
+  file_missing: "{{ path }} is not a file in this folder, so it is named in a step and not inserted."
+  rewritten: "`{{ old }}` was written as `{{ new }}` in the prompt, since {{ host }} would misread it."
+  shortened: "The description was cut to the {{ limit }} characters that the header allows. The prompt has all of it."
+  also_taken: "The name is also that of {{ holder }}."
+
+taken:
+  builtin: "one of {{ host }}'s own"
+  refusal: "The name `{{ name }}` is taken by {{ holder }}, and nothing was written. `{{ free }}` is free; or --force {{ 'replaces that file' if replaces else 'uses the name all the same' }}."
+
+explanation:
+  - "Your new {{ type }} `{{ name }}` is ready. It is one {{ syntax }} file, {{ path }}."
+  - >-
+    {% if started == "typed" %}To run it, start a new {{ host }} session in this folder and type {{ call }}{{ " and then your input" if input }}.
+    {% elif started == "delegated" %}In a new session, {{ host }} calls it by itself when a request fits. To ask for it, type {{ call }}.
+    {% elif started == "picked" %}To run it, pick {{ name }} in the agent menu of {{ host }}, or name it on the command line.
+    {% elif started == "loaded" %}In a new session, your assistant loads it by itself when a request fits. To ask for it, type {{ call }}.
+    {% else %}To run it, ask your assistant to read that file and take on its persona. Then type *help or {{ call }}.{% endif %}
+  - "What it does: {{ description }}"
+  - "{% if input %}What you give it: {{ input }}{% endif %}"
+  - "For example: {{ example }}"
+  - >-
+    {% if kind == "command" %}A command is a saved prompt: you type its name, and the model gets the whole text.
+    {% elif kind == "skill" %}A skill is know-how kept on a shelf: the model sees its description, and opens the rest when it needs it.
+    {% elif started == "adopted" %}An agent is a role for your assistant to play, with principles and a menu of commands.
+    {% else %}An agent is a specialist with instructions of its own, and only the tools that its file lists.{% endif %}
+  - "Each {{ type }} of this project lives in {{ folder }}. Commit the file, and your team has it too."
+  - >-
+    {% if syntax == "TOML" %}In TOML, one line of text goes in "quotes", and several lines go in """triple quotes""".
+    {% elif syntax == "YAML" %}Its persona, commands and steps are in the yaml block, where indentation matters.
+    {% else %}Its settings are between the two --- lines, and the rest is the prompt, in plain words.{% endif %}
+  - "{% if placeholders.input %}In the prompt, {{ placeholders.input }} stands for the input that you give.{% endif %}"
+  - "{% if placeholders.file %}{{ placeholders.file }} brings in the contents of a file.{% endif %}"
+  - "{% if placeholders.shell %}{{ placeholders.shell }} runs a shell command, and brings in what it prints.{% endif %}"
+  - "Edit the file as you like, and run `catalog check` afterwards to see that it still loads."
+
+# How an action is read. Lists of words are split at commas. `with` is a regular expression, in which
+# <file> stands for a file name.
+words:
+  endings: {"": [s, es, ing], e: [ing], y: [ies]}
+  joints: and, or
+  breaks: then, but
+  negations: not, never, don't, dont, doesn't, cannot, without, avoid, no
+  openers: please, first, next, finally, also, always, only, just, it, must, should, can, will, to, automatically, carefully, optionally
+  runners: run, execute, get the output of, show the output of, include the output of
+  tool_markers: use, uses, using, call, with, via
+  # After "and", a verb before one of these is a noun: "read the test and build logs".
+  noun_tails: log, logs, result, results, history, notes, output, report, reports, scripts, steps, count, counts, times,
+    status, messages, coverage, requests, errors, failures, cases, config, settings, of, in, for, from, that, since
+  # They add nothing to a request, and no shell command holds them.
+  empty: a, an, the, and, or, to, of, in, on, for, with, it, me, my, is, that, this, when, if, then, after, before, do, does,
+    help, helps, helper, stuff, thing, things, something, anything, everything, whatever, some, various, useful, general, etc
+
+# The first rule that fits a clause gives its roles. A rule with `with` needs that in the clause too.
+rules:
+  - verbs: search, look, find, research, check, query, browse
+    with: 'the web(?! (?:app|server|folder|dir|ui|client|front|service|code))|^\w+ web$|web for|internet|online|google'
+    roles: [web-search]
+  - {verbs: "google, web search", roles: [web-search]}
+  - verbs: fetch, download, open, read, get, visit, browse, scrape, load, retrieve, summarise, summarize
+    with: 'https?://|\burls?\b|web ?(?:page|site)|\bonline\b|from the (?:web|internet)'
+    roles: [fetch]
+  - {verbs: "download, scrape, visit, crawl", roles: [fetch]}
+  - {verbs: "call, query, fetch", with: '\b(?:api|endpoint)s?\b', roles: [fetch]}
+  - {verbs: "run, go", with: '^\w+ through\b', roles: [read, list]}
+  - {verbs: "run, running, execute, launch, install, compile, deploy, commit, push, rebase, restart, lint, benchmark", roles: [shell]}
+  - {verbs: "use, call", with: '\b(?:shell|terminal|bash|command line|git|npm|docker|curl)\b', roles: [shell]}
+  - {verbs: "build, start, stop", with: '\b(?:project|app|image|package|site|server|service|container)s?$', roles: [shell]}
+  - verbs: delete, remove, move, rename, copy
+    with: '^\w+ (?:(?!from |in |of )\S+ ){0,3}(?:files?|folders?|director(?:y|ies)|branch(?:es)?)\b(?! (?:header|name|path))'
+    roles: [shell]
+  - verbs: get, show, read, check, inspect, list, look, review, summarise, summarize, analyse, analyze
+    with: '\bgit (?:diff|log|status|blame|history)|\bstaged\b|\b(?:recent|last|latest) commits?\b'
+    roles: [shell]
+  - {verbs: "keep, track, maintain, update, write, make, create", with: '\bto-?do list|task list|progress$', roles: [todo]}
+  - verbs: write, create, generate, produce, make, output, draft, export, put
+    with: '\b(?:to|into|in|as) (?:\S+ ){0,3}(?:files?|disk|folder|<file>)|^\w+ (?:(?!of |for |about |on |from )\S+ ){0,3}(?:files?\b|<file>)'
+    roles: [create]
+  - verbs: write, create, generate, produce, make, build, add
+    with: '^\w+ (?:\S+ ){0,3}(?:summary|answer|reply|explanation|overview|list|table|message|suggestions?|recommendations?)\b(?! (?:to|in) )'
+    roles: []
+  - {verbs: "write, generate, produce", with: '^\w+ (?:\S+ ){0,2}(?:report|review|plan)\b', roles: []}
+  - {verbs: "create, write, save, generate, scaffold, export, store", roles: [create]}
+  - {verbs: implement, roles: [read, edit, create]}
+  - verbs: modify, edit, change, update, fix, mend, repair, correct, refactor, rewrite, replace, patch, rename, remove, delete,
+      add, append, insert, reformat, apply, bump, migrate
+    roles: [read, edit]
+  - {verbs: format, with: '\b(?:code|files?|source)\b', roles: [read, edit]}
+  - {verbs: "find, locate", with: '^\w+ (?:\S+ ){0,3}files?\b(?! (?:that|which|with|containing))', roles: [find]}
+  - {verbs: "search, grep, find, locate, look for, look up, scan, scanning", roles: [search, list]}
+  - {verbs: list, with: '^\w+ (?:\S+ ){0,3}(?:files|folders?|director(?:y|ies))\b', roles: [list]}
+  - verbs: read, open, load, view, look, inspect, examine, analyse, analyze, review, audit, check, verify, validate, parse,
+      explore, study, debug, diagnose, investigate
+    roles: [read, list]
+  - verbs: summarise, summarize, explain, describe, compare, count, extract, identify, detect, translate, list, show, get, collect
+    with: '\b(?:files?|folders?|code|codebase|repo|repository|project|logs?|docs?|documents?|modules?|source|config)\b|<file>'
+    roles: [read, list]
+  - {verbs: "ask, confirm, interview", roles: [ask]}
+  - {verbs: "delegate, hand off, hand over", roles: [delegate]}
+  - verbs: summarise, summarize, explain, describe, compare, count, extract, identify, detect, translate, list, show, report,
+      suggest, recommend, propose, answer, reply, return, print, output, draft, rank, sort, group, classify, rate, score,
+      decide, plan, calculate, convert, give, tell, flag, highlight, format, produce, present, estimate, think
+    roles: []
