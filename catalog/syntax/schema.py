@@ -117,6 +117,7 @@ def _unknown_keys(keys: KeyPath, schema: dict[str, Any], value: dict[str, Any]) 
         if key in known:
             continue
         renamed = schema.get("x-renamed", {}).get(key, "")
+        renamed = None if renamed and renamed in value else renamed  # it would then be given twice
         settings = [name for name, shape in known.items() if name not in value and shape is not True]
         near = (renamed,) if renamed else () if renamed is None else nearest(key, settings, limit=1)
         severity = schema.get("x-unknown")
@@ -152,6 +153,12 @@ def _bad_value(error: "ValidationError", keys: KeyPath, schema: dict[str, Any], 
         names = list(dict.fromkeys(name for one in types for name in ([one] if isinstance(one, str) else one)))
         message = f"{label(keys)} must be {' or '.join(_TYPES[name] for name in names)}, not {_type_of(error.instance)}"
         rule, remedy = "wrong-type", _type_remedy(names, error.instance)
+        if isinstance(schema.get("items"), dict) and schema["items"].get("type") == "object":
+            remedy = "Write it as a list, with a map of keys to values for each item."
+        elif (
+            names == ["string"] and isinstance(error.instance, dict) and [*map(type, error.instance.values())] == [str]
+        ):
+            remedy = "Give it the text directly, with no key in between."
     elif "x-message" in schema:
         message = schema["x-message"].replace("{value}", shown[:80]).replace("{key}", label(keys))
         remedy = schema.get("x-remedy", remedy)
