@@ -1,8 +1,8 @@
-"""Mends findings as edits to the original text."""
+"""Mends findings as edits to the original text.
 
-from catalog.model import Finding
+Every `catalog check` imports this, so it holds only the promise. The work starts in `loop`.
+"""
 
+from catalog.fix.promises import is_fixable
 
-def is_fixable(finding: Finding) -> bool:
-    """Whether `check --fix` mends it."""
-    return False
+__all__ = ["is_fixable"]

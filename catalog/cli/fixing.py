@@ -1,0 +1,109 @@
+"""`check --fix` and `check --diff`. Only a diff goes to standard output, which otherwise belongs to the report."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from click import style
+
+from catalog.cli import terminal
+from catalog.fix import diffs, loop
+from catalog.fix.loop import Change, Outcome
+from catalog.fix.writing import ChangedMeanwhile, write_atomically
+from catalog.pipeline import Project, require_content
+from catalog.reports.text import printable
+from catalog.syntax.source import decode
+from catalog.tree import Tree
+from catalog.wording import counted
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+_LISTED = 10
+
+
+def mend(project: Project, only: Collection[str] | None, *, write: bool, unsafe: bool) -> bool:
+    """Mend the files, or print the diff. `only` holds paths from the root; None means all.
+
+    Returns whether anything changed, or would.
+    """
+    tree = project.tree()
+    outcome = loop.mend(tree, project.config, only, unsafe=unsafe)
+    require_content(outcome.catalog, project.root)
+    prefix = "" if project.root.resolve() == Path.cwd().resolve() else os.path.join(project.root, "")
+    if write:
+        changed = {path for path in outcome.edits if _write(project.root / path, prefix + path, outcome, path)}
+    else:
+        changed = set(outcome.edits)
+        _print_diff(outcome, "" if project.root.is_absolute() else prefix.replace(os.sep, "/"))
+    terminal.say(_account(outcome, tree, changed, prefix, write), err=True)
+    return bool(changed)
+
+
+def _write(file: Path, shown: str, outcome: Outcome, path: str) -> bool:
+    try:
+        write_atomically(file, outcome.edits[path], expected=outcome.originals[path])
+    except ChangedMeanwhile:
+        terminal.complain(f"{shown} changed while it was being mended, and was left alone. Run the command again.")
+    except OSError as error:
+        terminal.complain(f"{shown} was not mended: {error.strerror}. Check that it and its folder can be written.")
+    else:
+        return True
+    return False
+
+
+def _print_diff(outcome: Outcome, prefix: str) -> None:
+    for path, after in outcome.edits.items():
+        before = outcome.originals[path]
+        shown = [_harmless(line) for line in diffs.unified(prefix + path, before, after, masked=True)]
+        terminal.say(style(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in shown)
+        if decode(before)[1] != "utf-8":
+            why = "is not UTF-8"
+        elif shown != list(diffs.unified(prefix + path, before, after, masked=False)):
+            why = "holds secrets or control codes, which are masked"
+        else:
+            continue
+        terminal.say(printable(f"The file {prefix}{path} {why}, so its diff cannot be applied as a patch."), err=True)
+
+
+def _harmless(line: str) -> str:
+    """Tabs and CRLF line ends are part of a patch. After spaces, `::` would start a command to a CI runner."""
+    text = "\t".join(map(printable, line.removesuffix("\r").split("\t")))
+    return re.sub(r"^(\s*:):", r"\1 :", text) + "\r" * line.endswith("\r")
+
+
+def _account(outcome: Outcome, tree: Tree, changed: Collection[str], prefix: str, written: bool) -> Iterator[str]:
+    mended = [c for c in outcome.mended if tree.aliases.get(c.finding.path, c.finding.path) in changed]
+    if written:
+        yield from _lines(mended, prefix)
+    if mended:
+        done = f"{'Mended' if written else 'Would mend'} {counted(len(mended), 'finding')} in {counted(len(changed), 'file')}"
+        yield style(f"{done}.", "green", bold=True)
+    elif not outcome.edits:
+        yield "Nothing can be mended safely." if outcome.held_back else "Nothing to mend."
+    if not outcome.settled:
+        yield f"Stopped after {loop.MAX_ROUNDS} rounds with more to mend. Run the command again."
+    for change in outcome.discarded[:_LISTED]:
+        yield printable(
+            f"{_place(change, prefix)} left as it was, since the fix did not make the file better [{change.finding.rule}]"
+        )
+    if outcome.held_back:
+        count = len(outcome.held_back)
+        yield f"Held back {count:,} {'guess' if count == 1 else 'guesses'}; see {'it' if count == 1 else 'them'} with --diff --unsafe-fixes."
+    if written:
+        yield ""
+
+
+def _lines(changes: Sequence[Change], prefix: str) -> Iterator[str]:
+    said = set()
+    for change in sorted(changes, key=lambda change: change.finding.path):
+        # Two findings may share one fix.
+        if (identity := (change.finding.path, change.fix)) not in said:
+            said.add(identity)
+            mark = "" if change.fix.safe else style(" (a guess)", "yellow")
+            rule = style(f"[{change.finding.rule}]", dim=True)
+            yield f"{style(_place(change, prefix), bold=True)} {printable(change.fix.summary)}{mark} {rule}"
+
+
+def _place(change: Change, prefix: str) -> str:
+    path = re.sub(r"^(\s*::)", r"./\1", printable(prefix + change.finding.path))
+    return f"{path}:{change.finding.span.line}:"

@@ -1,0 +1,101 @@
+"""Words that stand for something else: tools, references and placeholders."""
+
+import re
+
+from catalog.fix.edits import Edit, Fix, insert, line_end
+from catalog.fix.promises import is_misspelt, keeps_meaning
+from catalog.fix.quoting import is_plain_yaml
+from catalog.model import Finding
+from catalog.suggest import fold
+from catalog.syntax import header
+from catalog.syntax.files import Files
+
+
+def replace(finding: Finding, text: str, new: str, safe: bool) -> Fix | None:
+    """Write `new` for the finding's subject."""
+    old = finding.subject
+    start = text.find(old, finding.span.start, finding.span.end) if old else -1
+    if start < 0 or old == new:
+        return None
+    return Fix(f"wrote `{new}` for `{old}`", (Edit(start, start + len(old), new),), safe)
+
+
+def tool(finding: Finding, files: Files) -> Fix | None:
+    """Never a wider grant: no pattern loses its limits, and no server's tools are all named at once."""
+    if not finding.suggestions:
+        return None
+    old, new = finding.subject, finding.suggestions[0]
+    safe = keeps_meaning(finding)
+    prefixed = fold(new).endswith(fold(old)) and "__" in old
+    slip = len(finding.suggestions) == 1 and is_misspelt(old, new)
+    if not safe and ("(" in old or ("*" in new and "*" not in old) or not (slip or prefixed)):
+        return None
+    return replace(finding, files.source(finding.path).text, new, safe)
+
+
+def reference(finding: Finding, files: Files) -> Fix | None:
+    safe = keeps_meaning(finding)
+    # A note may be about the user's own project, and a namesake elsewhere is named by a path from the root.
+    if not finding.suggestions or (not safe and (finding.severity == "note" or finding.remedy.startswith("There is"))):
+        return None
+    text, new = files.source(finding.path).text, finding.suggestions[0]
+    if finding.subject.endswith("/") and not new.endswith("/"):
+        new += "/"
+    if not safe and re.search(r"""["'\\\n]""", new):
+        return None
+    fix = replace(finding, text, new, safe)
+    found = header.split(text)
+    if fix and found and (edit := fix.edits[0]).end <= found.end and not safe:
+        bare = text[edit.start - 1] in " [," and text[edit.end : edit.end + 1] in ("\n", ",", "]", " ")
+        if bare and not is_plain_yaml(new):
+            return fix._replace(edits=(edit._replace(text=f'"{new}"'),))
+    return fix
+
+
+def placeholder(finding: Finding, files: Files) -> Fix | None:
+    if not finding.suggestions:
+        return None
+    text, new = files.source(finding.path).text, finding.suggestions[0]
+    fix = replace(finding, text, new, finding.exact)
+    if fix is None or not re.match(r"[\w\[]", text[finding.span.end : finding.span.end + 1]):
+        return fix
+    if not finding.exact:
+        return None if new[-1].isalnum() else fix  # `$NAME` would run into the letter after it
+    if not finding.subject[-1].isalnum():
+        return fix
+    # The span is on a longer word that starts alike, so the one that was meant is elsewhere in the value.
+    places = files.document(finding.path).places.values()
+    value = next((place for place in places if place.start <= finding.span.start < place.end), None)
+    whole = re.compile(rf"{re.escape(finding.subject)}(?![\w\[])")
+    return value and fix._replace(
+        edits=tuple(Edit(*m.span(), new) for m in whole.finditer(text, value.start, value.end))
+    )
+
+
+def brace(finding: Finding, files: Files) -> Fix | None:
+    """Close a block where its line ends, or a file's at the end of its path."""
+    document = files.document(finding.path)
+    place, text = document.places.get(finding.keys), document.source.text
+    if place is None:
+        return None
+    limit = place.end - (3 if text.startswith(('"""', "'''"), place.start) else 1)
+    start = _unclosed(text, finding.subject[:2], place.start, limit)
+    if start is None:
+        return None
+    line = text[start : min(line_end(text, start), limit)].partition("\\n")[0].rstrip()
+    if line.startswith("@"):
+        line = re.split(r"(?<=[^\s{])[.,;:]?(?:\s|$)", line)[0]
+    # A brace between quotes belongs to the shell text, which then needs a script file.
+    outside_quotes = re.sub(r"""'[^']*'|"[^"]*\"""", "", line)
+    if not line[2:].strip() or any(part.count("{") - part.count("}") != 1 for part in (line, outside_quotes)):
+        return None
+    return Fix(f"closed `{line[:2]}` with `}}`", (insert(start + len(line), "}"),), safe=False)
+
+
+def _unclosed(text: str, opener: str, start: int, end: int) -> int | None:
+    opened, depth = None, 0
+    for match in re.compile(rf"{re.escape(opener)}|[{{}}]").finditer(text, start, end):
+        if depth or match[0] == opener:
+            opened = opened if depth else match.start()
+            depth += -1 if match[0] == "}" else 1
+    return opened if depth else None

@@ -1,0 +1,148 @@
+"""Values of the wrong type or spelling."""
+
+import re
+
+from catalog.fix import keys, names
+from catalog.fix.edits import Edit, Fix, insert, line_start
+from catalog.fix.promises import (
+    LIST_PIECE,
+    PROSE_KEY,
+    bare_value,
+    is_comma_list,
+    is_taken_for_comment,
+    keeps_meaning,
+    slug,
+    switches_access,
+    wanted_types,
+)
+from catalog.fix.quoting import is_plain_yaml, is_yaml, quote_basic, quote_yaml
+from catalog.model import Finding
+from catalog.syntax.document import Document, Place
+from catalog.syntax.files import Files
+from catalog.syntax.schema import label
+
+
+def truncated(finding: Finding, files: Files) -> Fix | None:
+    document = files.document(finding.path)
+    place, text = document.places.get(finding.keys), document.source.text
+    if place is None:
+        return None
+    end = finding.span.start + len(text[finding.span.start : finding.span.end].rstrip())
+    # `# words` may really be a comment; `#words` is not.
+    safe = bool(text[finding.span.start + 1 : finding.span.start + 2].strip())
+    return Fix(f"quoted {label(finding.keys)} with its `#`", tuple(quote_yaml(text, place.start, end)), safe)
+
+
+def wrong_type(finding: Finding, files: Files) -> Fix | None:
+    document = files.document(finding.path)
+    wanted, met = wanted_types(finding)
+    name, start, end = label(finding.keys), finding.span.start, finding.span.end
+    if met == "text" and (bare := bare_value(finding)):
+        return Fix(f"wrote {name} as {bare}, not as text", (Edit(start, end, bare),))
+    if met == "text" and "`[one, two]`" in finding.remedy:
+        return _as_list(finding, document.source.text)
+    if met == "empty" and is_taken_for_comment(finding):
+        words = re.compile(r"#.*\S").search(document.source.text, document.place(finding.keys).key_end)
+        return words and Fix(f"quoted {name} with its `#`", tuple(quote_yaml(words.string, *words.span())))
+    if met == "empty" and finding.keys == ("name",):
+        return keys.add_name(document)
+    if met == "empty":
+        # With no tool list at all, an agent gets every tool.
+        named = finding.keys and isinstance(finding.keys[-1], str) and not PROSE_KEY.fullmatch(finding.keys[-1])
+        return keys.drop(document, finding.keys) if named and not switches_access(finding) else None
+    if "text" not in wanted or not finding.keys:
+        return None
+    if met in ("a list", "a map"):
+        place = document.places.get(finding.keys)
+        return place and _as_text(finding, document, place)
+    if met == "true or false" and switches_access(finding):
+        return None
+    return Fix(f"quoted {name}", tuple(quote_basic(document.source.text, start, end)))
+
+
+def invalid(finding: Finding, files: Files) -> Fix | None:
+    text = files.source(finding.path).text
+    if finding.suggestions:
+        safe = keeps_meaning(finding)
+        # The nearest mode may be a freer one than was meant.
+        return (
+            names.replace(finding, text, finding.suggestions[0], safe) if safe or not switches_access(finding) else None
+        )
+    name = slug(finding.subject)
+    if finding.keys[-1:] == ("name",) and finding.severity == "error" and name and name != finding.subject:
+        return names.replace(finding, text, name, safe=False)  # whatever calls it by the old name will miss
+    return None
+
+
+def _as_list(finding: Finding, text: str) -> Fix | None:
+    """The items stay where they are, so that a fix to one of them can be made in the same round."""
+    start, end = finding.span.start, finding.span.end
+    quote = text[start] if text[start] in "\"'" else ""
+    if not finding.subject.strip(", \n") or text[start] in "*&!":
+        return None
+    summary, safe = f"made {label(finding.keys)} a list", is_comma_list(finding)
+    if ("\n" in text[start:end] and (text[start] in "|>" or quote)) or text.startswith(('"""', "'''"), start):
+        items = ", ".join(f'"{item.strip()}"' for item in LIST_PIECE.findall(finding.subject))
+        stop = start + len(text[start:end].rstrip())
+        return Fix(summary, (Edit(start, stop, f"[{items}]"),)) if safe else None
+    edits, at = [], start
+    for number, piece in enumerate(LIST_PIECE.finditer(text, start + len(quote), end - len(quote))):
+        item = piece[0].rstrip()
+        words = list(re.finditer(r"\S+", item)) if not safe and re.fullmatch(r"[\w\s*./@=-]+", item) else []
+        if not safe and re.search(r"""["'\\\[\]]""", item):
+            return None
+        for index, (left, right) in enumerate([word.span() for word in words] or [(0, len(item))]):
+            mark = quote or ("" if is_plain_yaml(item[left:right]) else '"')
+            between = text[at : piece.start() + left]
+            lead = "[" if not number and not index else between if "\n" in between and "," in between else ", "
+            edits += [Edit(at, piece.start() + left, lead + mark), insert(piece.start() + right, mark)]
+            at = piece.start() + right
+    edits.append(Edit(at, end, "]"))
+    return Fix(summary, tuple(edit for edit in edits if edit.text != text[edit.start : edit.end]), safe)
+
+
+def _as_text(finding: Finding, document: Document, place: Place) -> Fix | None:
+    text, path, name = document.source.text, finding.path, label(finding.keys)
+    value = document.get(*finding.keys)
+    written = text[place.start : place.end]
+    items = [document.place((*finding.keys, at)) for at in range(len(value))] if isinstance(value, list) else []
+    prose = bool(PROSE_KEY.fullmatch(str(finding.keys[-1])))
+    if (
+        is_yaml(path)
+        and written[:1] in ("[", "{")
+        and (prose or written.startswith("{{"))
+        and not re.match(r"""\[\s*["']""", written)
+    ):
+        return Fix(
+            f"quoted {name}", tuple(quote_yaml(text, place.start, place.end))
+        )  # `[file]` is text that YAML took for a list
+    if len(items) == 1 and written.startswith("[") and isinstance(value[0], str):
+        return Fix(f"took {name} out of its list", (Edit(place.start, items[0].start), Edit(items[0].end, place.end)))
+    if items and not prose and all(isinstance(item, str) and not re.search(r'["\\\n]', item) for item in value):
+        end = place.end if written.startswith("[") else items[-1].end
+        start = place.start if written.startswith("[") else text.index(":", place.key_end) + 1
+        joined = " " * (text[start - 1] == ":" and is_yaml(path)) + '"' + ", ".join(value) + '"'
+        if "#" not in text[start:end] and finding.keys[-1] not in ("name", "model", "command"):
+            return Fix(f"joined the items of {name} with commas", (Edit(start, end, joined),), safe=len(items) == 1)
+    return _table_as_text(finding, document, place) if path.endswith(".toml") else None
+
+
+def _table_as_text(finding: Finding, document: Document, place: Place) -> Fix | None:
+    """A `[prompt]` table with one text in it, and no table above that the key would fall into."""
+    text, table = document.source.text, document.mapping(*finding.keys)
+    start = line_start(text, place.key_start)
+    if len(finding.keys) != 1 or len(table) != 1 or not text.startswith("[", start):
+        return None
+    [(key, value)] = table.items()
+    inner = document.place((*finding.keys, key))
+    above = any(
+        len(other) > 1 and found.key_start < start
+        for other, found in document.places.items()
+        if isinstance(other[-1], str)
+    )
+    if not isinstance(value, str) or above:
+        return None
+    heading = re.compile(r"\[[^\n]*?\][ \t]*\n?").match(text, start)
+    assert heading
+    edits = Edit(*heading.span()), Edit(inner.key_start, inner.key_end, str(finding.keys[0]))
+    return Fix(f"made {label(finding.keys)} a string, not a table", edits)

@@ -1,0 +1,258 @@
+"""One step in the repair of some YAML: find the entry at the parser's first fault, and mend that entry."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from catalog.fix.edits import Edit, Fix, apply, insert, line_end, line_start
+from catalog.fix.promises import PROSE_KEY
+from catalog.fix.quoting import escape_quotes, mend_backslashes, quote_yaml
+from catalog.fix.vocabulary import is_setting
+from catalog.syntax import yaml
+from catalog.syntax.document import Problem
+from catalog.syntax.source import Source
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_ENTRY = re.compile(
+    r"(?P<lead> *(?P<dash>(?:- +)+)?)"
+    r"""(?:(?P<key>"[^"\n]*"|'[^'\n]*'|(?(dash)[^\s"'\[{#][^\n]*?|[\w$][\w./$-]*)) *:(?:[ \t]+|$))?"""
+)
+_FIELD = re.compile(r"[ \t]*([a-z_][\w-]*):(?:\s|$)")
+_BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}\s*(?:#.*)?")
+_NOTE_AFTER_ITEM = re.compile(r'^([ \t]*- *"[^"\n]+")( *- [^\n]*)$', re.MULTILINE)
+_TABS = re.compile(r"(?:^ *\t[ \t]*[^\n]*(?:\n|\Z))+", re.MULTILINE)
+_LOOK_BACK = 8  # an unclosed quote or bracket is noticed some entries later
+
+
+class _Entry(NamedTuple):
+    """A `key: value` or `- value`, with the lines that continue the value."""
+
+    start: int
+    key_start: int
+    key: str
+    value: int
+    end: int
+    opens: bool  # its value is on the lines below
+
+
+def step(text: str) -> Fix | None:
+    problem = _problem(text)
+    if problem is None or problem.rule == "limit-exceeded":
+        return None
+    entries = [entry for entry in _entries(text) if entry.start <= problem.offset]
+    if problem.rule == "duplicate-key":
+        return _repeat(text, problem.offset)
+    at = line_start(text, problem.offset)
+    if fix := _tabs(text, at):
+        return fix
+    for entry in entries[-_LOOK_BACK:]:
+        if _fails_alone(text, entry):
+            for fix in _mends(text, entry):
+                alone = apply(text[: entry.end], fix.edits)[entry.key_start :]
+                if not _problem(" " * (entry.key_start - entry.start) + alone) and _advances(text, problem, fix):
+                    return fix
+    candidates = (*_missing_space(text, at), *_realigned(text, at))
+    return next((fix for fix in candidates if _advances(text, problem, fix, past=line_end(text, at))), None)
+
+
+def header_step(text: str) -> Fix | None:
+    return (_run_on(text) if _problem(text) else None) or step(text)
+
+
+def block_step(text: str) -> Fix | None:
+    """In an agent's fenced block, a note after a quoted item is dropped before parsing, and is no fault."""
+    return step(_NOTE_AFTER_ITEM.sub(lambda match: match[1] + " #".ljust(len(match[2]), "#"), text))
+
+
+def _problem(text: str) -> Problem | None:
+    return yaml.parse(Source("", text)).problem
+
+
+def _advances(text: str, problem: Problem, fix: Fix, past: int = 0) -> bool:
+    """Whether the parser now gets beyond the edits."""
+    mended = apply(text, fix.edits)
+    left = _problem(mended)
+    reached = max(past, *(edit.end for edit in fix.edits)) + len(mended) - len(text)
+    return left is None or left.offset >= reached or left.rule == "duplicate-key"
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _entries(text: str) -> Iterator[_Entry]:
+    lines = [line for line in _LINE.finditer(text) if line[0].strip()]
+    index = 0
+    while index < len(lines):
+        line = lines[index]
+        index += 1
+        parts = _ENTRY.match(line[0].rstrip("\n"))
+        if not parts or not (parts["key"] or parts["dash"]):
+            continue
+        value = line[0][parts.end() :].strip()
+        opens = not value or value[0] == "#" or bool(re.fullmatch(r"[&!]\S+", value) and _deeper(lines, index))
+        column = parts.end("lead") if parts["key"] else line[0].rfind("-", 0, parts.end("lead"))
+        literal = bool(_BLOCK_SCALAR.fullmatch(value))
+        end = line.start() + len(line[0].rstrip())
+        while not opens and index < len(lines) and _indent(lines[index][0]) > column:
+            following = lines[index][0]
+            field = _FIELD.match(following)
+            # A field that is indented by mistake must not vanish into the value above it.
+            prose = PROSE_KEY.fullmatch(parts["key"] or "") and not (field and is_setting(field[1]))
+            if not literal and (following.lstrip()[0] == "#" or (field and not prose and value[0] != "{")):
+                break
+            end = lines[index].start() + len(following.rstrip())
+            index += 1
+        key_start = line.start() + (parts.end("lead") if parts["key"] else column)
+        yield _Entry(line.start(), key_start, parts["key"] or "", line.start() + parts.end(), end, opens or literal)
+
+
+def _deeper(lines: list[re.Match[str]], index: int) -> bool:
+    return index < len(lines) and _indent(lines[index][0]) > _indent(lines[index - 1][0].replace("- ", "  "))
+
+
+def _fails_alone(text: str, entry: _Entry) -> bool:
+    alias = re.fullmatch(r"\*([\w-]+)", text[entry.value : entry.end])
+    if alias and f"&{alias[1]}" in text[: entry.start]:
+        return False
+    return _problem(" " * (entry.key_start - entry.start) + text[entry.key_start : entry.end]) is not None
+
+
+def _mends(text: str, entry: _Entry) -> Iterator[Fix]:
+    """The readings of a broken entry, likeliest first."""
+    key = []
+    if entry.key[:1] in tuple("*@`%!&"):
+        key = quote_yaml(text, entry.key_start, entry.key_start + len(entry.key))
+        yield Fix("quoted a key", tuple(key))
+    for fix in () if entry.opens else _value_mends(text, entry):
+        yield fix._replace(edits=(*key, *fix.edits))
+
+
+def _value_mends(text: str, entry: _Entry) -> Iterator[Fix]:
+    start, end = entry.value, entry.end
+    last_line = max(start, line_start(text, end))
+    comment = re.compile(r"[ \t]+#(?:[ \t]|$)").search(text, last_line, end)
+    first = text[start]
+    if comment and not (first in "\"'" and text[end - 1] == first and text[comment.start() - 1] != first):
+        end = comment.start()
+    value = text[start:end]
+    if first in "\"'":
+        yield from _requoted(text, start, end)
+    elif first in "[{" and not PROSE_KEY.fullmatch(entry.key):
+        if first == "[":
+            yield from _list_mends(text, start, end)
+        closer = "]" if first == "[" else "}"
+        if closer not in value or (value.endswith(closer) and not re.search(r"[\]}]\s+[^\s,\]}]", value)):
+            return  # it was meant for data, not for text
+    yield Fix("quoted a value", tuple(quote_yaml(text, start, end)))
+
+
+def _requoted(text: str, start: int, end: int) -> Iterator[Fix]:
+    quote, inner = text[start], text[start + 1 : end - 1]
+    closed = end - start > 1 and text[end - 1] == quote
+    marks = [match.start() for match in re.finditer(r"\\.|" + quote, inner) if match[0] == quote]
+    # In `"this" or "that"` the first quote is closed inside the value, so the outer two are no pair.
+    first_closes = bool(marks) and not re.match(r"\w", inner[marks[0] + 1 :]) and inner[marks[0] - 1] not in " (=:["
+    if closed and not (first_closes and len(marks) % 2 == 0):
+        yield Fix("escaped what stands inside quotes", tuple(_escaped(text, start + 1, end - 1, quote)))
+    elif not closed and not first_closes:
+        yield Fix("closed a quote", (*_escaped(text, start + 1, end, quote), insert(end, quote)))
+
+
+def _escaped(text: str, start: int, end: int, quote: str) -> list[Edit]:
+    if quote == '"':
+        return [*escape_quotes(text, start, end), *mend_backslashes(text, start, end)]
+    return [
+        Edit(*match.span(), "''") for match in re.compile(r"''|\\?'").finditer(text, start, end) if match[0] != "''"
+    ]
+
+
+def _list_mends(text: str, start: int, end: int) -> Iterator[Fix]:
+    items = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|[^\s,\[\]](?:[^,\[\]\n]*[^\s,\[\]])?""").finditer(text, start, end)
+    edits = [edit for item in items if item[0][0] in "*@`%!&" for edit in quote_yaml(text, *item.span())]
+    if edits:
+        yield Fix("quoted an item", tuple(edits))
+    if "]" not in text[start:end] and not re.match(r"\s*\]", text[end : end + 200]):
+        yield Fix("closed a bracket", (*edits, insert(end, "]")), safe=False)
+
+
+def _tabs(text: str, at: int) -> Fix | None:
+    """Indent a run of lines with spaces, to the depth that its neighbours show."""
+    run = _TABS.match(text, at)
+    if run is None:
+        return None
+    lines = list(re.compile(r"^([ \t]*)(.*)", re.MULTILINE).finditer(text, at, run.end() - run[0].endswith("\n")))
+    above = next((line for line in reversed(text[:at].split("\n")) if line.strip()[:1] not in ("", "#")), "")
+    below = text[run.end() :].partition("\n")[0]
+    first = lines[0][2]
+    parts = _ENTRY.match(above)
+    column = parts.end("lead") if parts else 0
+    if re.search(r":\s*(?:[|>][-+\d]*)?\s*(?:#.*)?$", above):
+        depth = _indent(below) if _indent(below) > column else column + 2
+    elif first.startswith("- ") and above.lstrip().startswith("- "):
+        depth = _indent(above)
+    else:
+        depth = column if _FIELD.match(first) or (column and not (parts and parts["key"])) else column + 2
+    base = len(lines[0][1].expandtabs(2))
+    edits = (Edit(*line.span(1), " " * max(0, depth + len(line[1].expandtabs(2)) - base)) for line in lines)
+    return Fix("indented with spaces", tuple(edits))
+
+
+def _missing_space(text: str, at: int) -> Iterator[Fix]:
+    """`key:value` is one word to YAML, and the fault shows on its line or on the next."""
+    found = re.compile(r"^ *[a-z][\w-]*:(?=[^\s/])", re.MULTILINE)
+    for match in found.finditer(text, line_start(text, max(at - 1, 0)), line_end(text, at)):
+        edits = (insert(match.end(), " "),)
+        yield Fix("put a space after a key's colon", edits)
+
+
+def _realigned(text: str, at: int) -> Iterator[Fix]:
+    line = text[at : line_end(text, at)]
+    if not (_FIELD.match(line) or line.lstrip().startswith("- ")):
+        return
+    neighbours = [*text[line_end(text, at) + 1 :].split("\n")[:1], *reversed(text[:at].split("\n")[-6:])]
+    depths = dict.fromkeys(_indent(other) for other in neighbours if other.strip())
+    for depth in sorted(depths, key=lambda depth: abs(depth - _indent(line))):
+        fix = Fix("lined a line up with its neighbours", (Edit(at, at + _indent(line), " " * depth),), safe=False)
+        if depth != _indent(line):
+            yield fix
+
+
+def _repeat(text: str, offset: int) -> Fix | None:
+    """Only a field that is given twice word for word: of two that differ, the author must choose."""
+    start = line_start(text, offset)
+    indent = " " * (offset - start)
+    field = re.compile(rf"(?m)^{indent}[^\s#-][^\n]*\n?(?:\n*{indent}(?: |- )[^\n]*\n?)*")
+    later = field.match(text, start)
+    if later is None:
+        return None
+    key = later[0].partition(":")[0] + ":"
+    earlier = [match[0] for match in field.finditer(text, 0, start) if match[0].startswith(key)]
+    if not earlier or earlier[-1].rstrip() != later[0].rstrip():
+        return None
+    return Fix("removed a field that was given twice, word for word", (Edit(*later.span()),))
+
+
+def _run_on(text: str) -> Fix | None:
+    """A description whose further lines stand at the margin becomes a block of text."""
+    opener = re.search(r"(?m)^description:[ \t]+(?=[^\s\"'|>#])", text)
+    if opener is None:
+        return None
+    lines = []
+    in_example = "<example>" in text[opener.end() : line_end(text, opener.end())].rpartition("</example>")[2]
+    for line in _LINE.finditer(text, line_end(text, opener.end()) + 1):
+        field = re.match(r"[ \t]*([A-Za-z_][\w-]*)[ \t]*[:=]", line[0])
+        word = field[1] if field else ""
+        if is_setting(word) or (not in_example and word[:1].islower() and word not in ("user", "assistant")):
+            break
+        if not in_example and (
+            line[0].startswith("#") or "tool" in word.lower() or is_setting(word.lower()) > (word == "Context")
+        ):
+            break
+        in_example = "<example>" in line[0].rpartition("</example>")[2] or (in_example and "</example>" not in line[0])
+        lines += [line] if line[0].strip() else []
+    if not any(line[0][0] not in " \t" for line in lines):
+        return None
+    style = "|-" if "\n\n" in text[opener.end() : lines[-1].start()] or "<example>" in text else ">-"
+    edits = insert(opener.end(), f"{style}\n  "), *(insert(line.start(), "  ") for line in lines)
+    return Fix("made the description a block of indented text", edits)
