@@ -51,7 +51,8 @@ def command(source: str | None, force: bool, dry_run: bool, root: Path, **flags:
     terminal.say(map(text.printable, telling.report(made, dry_run=dry_run, prefix=prefix)), err=aside)
     terminal.say(text.findings(made.findings, prefix=prefix), err=aside)
     if not aside:
-        terminal.say(["", *map(text.printable, telling.explanation(made, prefix=prefix))])
+        gap = [] if made.findings else [""]
+        terminal.say([*gap, *map(text.printable, telling.explanation(made, prefix=prefix))])
     terminal.finish(not made.passed)
 
 

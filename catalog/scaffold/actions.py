@@ -13,7 +13,9 @@ from typing import NamedTuple
 from catalog.scaffold.languages import codes, language
 from catalog.scaffold.requirements import unaccented
 
-_FILE = re.compile(r"(?<![\w:/.@~-])(?:\./)?((?:[\w.-]+/)*[\w.-]*\w{2}\.[A-Za-z]\w{0,7})(?![\w/(-]|\.\w)")
+_FILE = re.compile(
+    r"(?<![\w:/.@~-])(?:\./)?((?:[\w.-]+/)*[\w.-]*(?:\w{2}\.[A-Za-z]|\w\.[A-Za-z]\w)\w{0,7})(?![\w/(-]|\.\w)"
+)
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|(?<!\w)'[^']*'(?!\w)")
 _TOOL_NAME = r"[a-z]+(?:_[a-z]+)+|(?:[A-Z][a-z]+){2,}|\w+(?=`? tool\b)"
 _PROGRAMS = re.compile(

@@ -11,8 +11,9 @@ from catalog.scaffold.prose import Prose
 from catalog.scaffold.quoting import code_span
 from catalog.scaffold.requirements import Requirements
 from catalog.scaffold.starters import Form
-from catalog.tree import Tree, join, leaves_root
+from catalog.tree import Tree, Unreadable, join, leaves_root
 
+_CHANGING = frozenset({"create", "edit", "shell", "delegate"})
 _PLAIN_PATH = re.compile(r"[\w./-]+")
 
 
@@ -47,13 +48,15 @@ def gather_context(wanted: Requirements, form: Form, prose: Prose, tree: Tree | 
     while actions and (command := shell_command(actions[0])) and _embed_shell(command, context, form, prose):
         context.steps.append(f"Study the output of {code_span(command)} above")
         del actions[0]
+    changed = False
     for action in actions:
         context.steps.append(action)
         paths = files_read(action)
-        if paths and not context.unserved and all(_embeds_file(path, form, tree) for path in paths):
+        if paths and not changed and all(_embeds_file(path, form, tree) for path in paths):
             context.files += paths
         else:
             context.unserved.append(action)
+            changed = changed or not _CHANGING.isdisjoint(needs(action).roles)
         if not _balanced(action) and _is_shell_text(action, form):
             context.notes.append(Note("braces", {"command": shell_command(action) or action}))
     return context
@@ -65,7 +68,12 @@ def _is_shell_text(action: str, form: Form) -> bool:
 
 
 def _embeds_file(path: str, form: Form, tree: Tree | None) -> bool:
-    return bool(tree and "file" in form.placeholders and _PLAIN_PATH.fullmatch(path) and tree.is_file(path))
+    if not (tree and "file" in form.placeholders and _PLAIN_PATH.fullmatch(path) and tree.is_file(path)):
+        return False
+    try:
+        return not (form.file_hazard and re.search(form.file_hazard.encode(), tree.read(path)))
+    except Unreadable:
+        return False
 
 
 def _embed_shell(command: str, context: Context, form: Form, prose: Prose) -> bool:

@@ -23,6 +23,7 @@ _REVIEW_NOTE = (
 class Draft(NamedTuple):
     text: str
     tools: dict[str, list[Reason]]
+    toolless: list[str]
     notes: list[Note]
 
 
@@ -60,7 +61,7 @@ def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None)
         vague=vague,
         review_note=_REVIEW_NOTE,
     )
-    return Draft(text, grants.reasons, [*notes, *grants.notes, *context.notes, *prose.notes])
+    return Draft(text, grants.reasons, grants.toolless, [*notes, *grants.notes, *context.notes, *prose.notes])
 
 
 def _grants(wanted: Requirements, starter: Starter, form: Form, context: Context) -> Grants:

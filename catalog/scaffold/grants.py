@@ -24,6 +24,7 @@ class Grants:
     form: Form
     reasons: dict[str, list[Reason]] = field(default_factory=dict)  # by tool, in the order earned
     renamed: dict[str, str] = field(default_factory=dict)  # a wrong name in an action, to the host's own
+    toolless: list[str] = field(default_factory=list)  # actions that need no tool
     notes: list[Note] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -68,8 +69,11 @@ class Grants:
                 self.renamed[given] = tool
                 self.notes.append(Note("tool_mapped", {"given": given, "tool": tool}))
         self.for_roles(needed.roles, action)
-        if not (needed.understood or named) and self.form.tools == "restrict":
-            self.notes.append(Note("not_understood", {"action": action}))
+        if self.form.tools == "restrict" and not needed.roles and not named:
+            if needed.understood:
+                self.toolless.append(action)
+            else:
+                self.notes.append(Note("not_understood", {"action": action}))
         return needed.understood or bool(named)
 
     def _earn(self, tool: str, reason: Reason) -> None:

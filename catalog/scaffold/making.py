@@ -28,6 +28,7 @@ class Made:
     content: bytes
     replaces: bool
     tools: dict[str, list[Reason]]
+    toolless: list[str]  # the actions that need no tool
     notes: list[Note]
     round: int  # the last round of validation
     findings: list[Finding]  # the errors and warnings that are left
@@ -57,6 +58,7 @@ def make(project: Project, wanted: Requirements, *, force: bool = False) -> Made
         content=outcome.edits.get(path, content),
         replaces=replaces,
         tools=drafted.tools,
+        toolless=drafted.toolless,
         notes=[*notes, *namesakes, *drafted.notes],
         round=outcome.rounds,
         findings=[found for found in outcome.catalog.findings if found.path == path and found.severity != "note"],
@@ -81,7 +83,7 @@ def _claim_name(wanted: Requirements, place: Place, catalog: Catalog, force: boo
     path = place.path(wanted.name)
     holders = list(place.holders(wanted.name, catalog))
     if not holders:
-        return path, False, []
+        return path, False, [Note("also_builtin")] if place.shadows_builtin(wanted.name) else []
     first = holders[0]
     # Beside a file that declares the same name, a second one might never load.
     replaces = first == path or any(entry.path == first and place.is_home_of(entry) for entry in catalog.entries)

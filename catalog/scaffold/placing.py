@@ -112,11 +112,13 @@ class Place:
             yield twin
         namesakes = [entry for entry in catalog.entries if entry.path != path and _answers_to(entry, name)]
         yield from (entry.path or "" for entry in sorted(namesakes, key=lambda entry: not self.is_home_of(entry)))
+        if name in self.form.reserved.split():
+            yield ""
+
+    def shadows_builtin(self, name: str) -> bool:
         # Hosts call commands and skills in one way.
         kinds = ("agent",) if self.form.type == "agent" else ("command", "skill")
-        builtins = {own.lower() for kind, own in DIALECTS[self.starter.dialect].builtins if kind in kinds}
-        if name in builtins or name in self.form.reserved.split():
-            yield ""
+        return any(kind in kinds and own.lower() == name for kind, own in DIALECTS[self.starter.dialect].builtins)
 
     def is_home_of(self, entry: Entry) -> bool:
         """Whether the entry has a file to itself that a new definition could take over."""

@@ -22,13 +22,15 @@ class Form:
     template: str
     started: Literal["typed", "delegated", "picked", "loaded", "adopted"]
     call: str  # what a user types, with `{name}`, and `{prefix}` for a plugin's name and colon
+    label: str = ""  # where only one of the host's programs reads it
     quotes_input: bool = False  # the call is a shell command
     syntax: str = "Markdown"
     tools: Literal["restrict", "approve", "none"] = "none"  # what its tool list does; "approve" only skips a question
-    reserved: str = ""  # names that the host keeps for itself, beyond the dialect's built-ins
+    reserved: str = ""  # names under which the host would start its own instead
     description_limit: int = 0
     placeholders: Mapping[str, str] = field(default_factory=dict)  # of `input`, `file` and `shell`
     embeds_shell: str = ""  # a pattern for the commands that can stand in the shell placeholder
+    file_hazard: str = ""  # a pattern that makes a file unfit for the file placeholder
     shell_rule: str = ""  # the item of the tool list that allows one `{command}`
     escapes: Sequence[Sequence[str]] = ()  # pattern and replacement, for prose that the host would act on
 

@@ -1,8 +1,9 @@
 """What the user is told about a new definition, in their language: a report, then an explanation for a newcomer."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from catalog.scaffold.grants import Reason
 from catalog.scaffold.languages import fill, language
 from catalog.scaffold.making import Made
 
@@ -20,8 +21,11 @@ def report(made: Made, *, dry_run: bool = False, prefix: str = "") -> Iterator[s
     yield fill(lines["created"], values)
     yield fill(lines["passed" if made.entry else "unchecked"], values)
     yield fill(lines["no_list" if mode == "none" else mode if made.tools else "no_tools"], values)
-    width = max(map(len, made.tools), default=0)
-    for tool, reasons in made.tools.items():
+    rows: dict[str, Sequence[Reason]] = {**made.tools}
+    if made.toolless:
+        rows[lines["needs_none"]] = made.toolless
+    width = max(map(len, rows), default=0)
+    for tool, reasons in rows.items():
         told = (f'"{_brief(reason)}"' if isinstance(reason, str) else lines[reason.key] for reason in reasons)
         yield f"  {tool:<{width}}  {', '.join(told)}"
     notes = (
@@ -52,7 +56,7 @@ def explanation(made: Made, *, prefix: str = "") -> list[str]:
 def _values(made: Made, prefix: str) -> dict[str, object]:
     return {
         "name": made.wanted.name,
-        "host": made.place.starter.label,
+        "host": made.place.form.label or made.place.starter.label,
         "type": language(made.wanted.lang)["types"][made.place.form.type],
         "path": prefix + made.path,
     }

@@ -4,7 +4,7 @@
 types: {command: command, agent: agent, skill: skill}
 
 report:
-  created: "{{ 'Would write' if dry_run else 'Replaced' if replaces else 'Created' }} the {{ host }} {{ type }} `{{ name }}`: {{ path }}"
+  created: "{{ 'Would write' if dry_run else 'Replaced' if replaces else 'Created' }} the {{ type }} `{{ name }}` for {{ host }}: {{ path }}"
   passed: "Validation: passed on round {{ round }}."
   failed: "Validation: `{{ name }}` still has errors after round {{ round }}, so {{ path }} was not written. Simplify the request, or print the file with --dry-run and mend it by hand."
   unchecked: "Validation: not done, since catalog does not take a file of this name for a definition."
@@ -12,6 +12,7 @@ report:
   approve: "Tools that it may use without asking, and what earned each:"
   no_tools: "Tools: none{{ ' are approved in advance' if mode == 'approve' }}."
   no_list: "Tools: this {{ type }} has no tool list, and works with the tools of the session."
+  needs_none: (no tool)
   asked_for: asked for by name
   guessed: a guess, since no action says what it needs
   note: Note
@@ -33,6 +34,7 @@ notes:
   file_missing: "{{ path }} is not a file in this folder, so it is named in a step and not inserted."
   rewritten: "`{{ old }}` was written as `{{ new }}` in the prompt, since {{ host }} would misread it."
   shortened: "The description was cut to the {{ limit }} characters that the header allows. The prompt has all of it."
+  also_builtin: "{{ host }} has a built-in of this name, and yours may take its place."
   also_taken: "The name is also that of {{ holder }}."
 
 taken:
@@ -40,7 +42,7 @@ taken:
   refusal: "The name `{{ name }}` is taken by {{ holder }}, and nothing was written. `{{ free }}` is free; or --force {{ 'replaces that file' if replaces else 'uses the name all the same' }}."
 
 explanation:
-  - "Your new {{ type }} `{{ name }}` is ready. It is one {{ syntax }} file, {{ path }}."
+  - "Your new {{ type }} `{{ name }}` is ready. It is one file, {{ path }}."
   - >-
     {% if started == "typed" %}To run it, start a new {{ host }} session in this folder and type {{ call }}{{ " and then your input" if input }}.
     {% elif started == "delegated" %}In a new session, {{ host }} calls it by itself when a request fits. To ask for it, type {{ call }}.
@@ -73,7 +75,7 @@ words:
   breaks: then, but
   negations: not, never, don't, dont, doesn't, cannot, without, avoid, no
   openers: please, first, next, finally, also, always, only, just, it, must, should, can, will, to, automatically, carefully, optionally
-  runners: run, execute, get the output of, show the output of, include the output of
+  runners: run, execute, run the command, run the shell command, run shell command, get the output of, show the output of, include the output of
   tool_markers: use, uses, using, call, with, via
   # After "and", a verb before one of these is a noun: "read the test and build logs".
   noun_tails: log, logs, result, results, history, notes, output, report, reports, scripts, steps, count, counts, times,
@@ -93,8 +95,12 @@ rules:
     roles: [fetch]
   - {verbs: "download, scrape, visit, crawl", roles: [fetch]}
   - {verbs: "call, query, fetch", with: '\b(?:api|endpoint)s?\b', roles: [fetch]}
-  - {verbs: "run, go", with: '^\w+ through\b', roles: [read, list]}
+  - {verbs: "run, go", with: '^\w+ through\b|^\w+ an? (?:\S+ )?(?:review|analysis|audit)\b', roles: [read, list]}
+  - {verbs: "push back, add up, sum up, commit to", roles: []}
+  - {verbs: compile, with: '\b(?:list|report|summary|table)\b', roles: []}
   - {verbs: "run, running, execute, launch, install, compile, deploy, commit, push, rebase, restart, lint, benchmark", roles: [shell]}
+  - {verbs: "shell, bash", with: '^\w+(?: commands?| access)?$', roles: [shell]}
+  - {verbs: test, with: '\b(?:code|changes?|project|app|build|fix|it)$', roles: [shell]}
   - {verbs: "use, call", with: '\b(?:shell|terminal|bash|command line|git|npm|docker|curl)\b', roles: [shell]}
   - {verbs: "build, start, stop", with: '\b(?:project|app|image|package|site|server|service|container)s?$', roles: [shell]}
   - verbs: delete, remove, move, rename, copy
@@ -107,12 +113,20 @@ rules:
   - verbs: write, create, generate, produce, make, output, draft, export, put
     with: '\b(?:to|into|in|as) (?:\S+ ){0,3}(?:files?|disk|folder|<file>)|^\w+ (?:(?!of |for |about |on |from )\S+ ){0,3}(?:files?\b|<file>)'
     roles: [create]
+  - verbs: write, generate, produce, give
+    with: '\b(?:summary|overview|report|review) (?:of|on) .*(?:files?|code|project|logs?|<file>)'
+    roles: [read, list]
   - verbs: write, create, generate, produce, make, build, add
     with: '^\w+ (?:\S+ ){0,3}(?:summary|answer|reply|explanation|overview|list|table|message|suggestions?|recommendations?)\b(?! (?:to|in) )'
     roles: []
   - {verbs: "write, generate, produce", with: '^\w+ (?:\S+ ){0,2}(?:report|review|plan)\b', roles: []}
   - {verbs: "create, write, save, generate, scaffold, export, store", roles: [create]}
   - {verbs: implement, roles: [read, edit, create]}
+  - verbs: edit, fix, correct, rewrite, improve, remove, replace, reformat
+    with: '^(?!.*(?:file|code)).*\b(?:the input|(?:given|pasted) text|sentence|paragraph|(?:the|my|your) (?:answer|reply|email))s?$'
+    roles: []
+  - {verbs: apply, with: '\b(?:guides?|guidelines|rules|checklist|criteria|standards)\b', roles: []}
+  - {verbs: "improve, document, optimise, optimize, clean up, tidy", with: '\b(?:files?|code|readme|docs|functions?|api)\b', roles: [read, edit]}
   - verbs: modify, edit, change, update, fix, mend, repair, correct, refactor, rewrite, replace, patch, rename, remove, delete,
       add, append, insert, reformat, apply, bump, migrate
     roles: [read, edit]
@@ -123,7 +137,7 @@ rules:
   - verbs: read, open, load, view, look, inspect, examine, analyse, analyze, review, audit, check, verify, validate, parse,
       explore, study, debug, diagnose, investigate
     roles: [read, list]
-  - verbs: summarise, summarize, explain, describe, compare, count, extract, identify, detect, translate, list, show, get, collect
+  - verbs: summarise, summarize, explain, describe, compare, count, extract, identify, detect, translate, list, show, get, collect, report
     with: '\b(?:files?|folders?|code|codebase|repo|repository|project|logs?|docs?|documents?|modules?|source|config)\b|<file>'
     roles: [read, list]
   - {verbs: "ask, confirm, interview", roles: [ask]}

@@ -11,6 +11,7 @@ report:
   approve: "Công cụ được dùng mà không cần hỏi, kèm lý do:"
   no_tools: "Công cụ: {{ 'không có công cụ nào được duyệt trước' if mode == 'approve' else 'không có' }}."
   no_list: "Công cụ: {{ type }} này không có danh sách riêng, mà dùng công cụ của phiên làm việc."
+  needs_none: (không cần)
   asked_for: được yêu cầu đích danh
   guessed: phỏng đoán, vì không hành động nào nói rõ cần gì
   note: Lưu ý
@@ -32,6 +33,7 @@ notes:
   file_missing: "Thư mục này không có tệp {{ path }}, nên tệp chỉ được nêu tên trong một bước chứ không được chèn vào."
   rewritten: "Trong lời nhắc, `{{ old }}` được viết thành `{{ new }}` để {{ host }} không hiểu sai."
   shortened: "Mô tả đã được rút xuống {{ limit }} ký tự theo giới hạn của phần đầu tệp. Lời nhắc vẫn giữ đầy đủ."
+  also_builtin: "{{ host }} có sẵn một mục cùng tên, và mục của bạn có thể thay thế nó."
   also_taken: "Tên này trùng với {{ holder }}."
 
 taken:
@@ -39,7 +41,7 @@ taken:
   refusal: "Tên `{{ name }}` trùng với {{ holder }}, nên chưa có gì được ghi. Tên `{{ free }}` còn trống; hoặc thêm --force để {{ 'ghi đè tệp đó' if replaces else 'vẫn dùng tên này' }}."
 
 explanation:
-  - "Xong rồi! Bạn đã có {{ type }} `{{ name }}`, nằm gọn trong một tệp {{ syntax }}: {{ path }}."
+  - "Xong rồi! Bạn đã có {{ type }} `{{ name }}`, nằm gọn trong một tệp: {{ path }}."
   - >-
     {% if started == "typed" %}Để chạy, bạn mở một phiên {{ host }} mới trong thư mục này và gõ {{ call }}{{ ", theo sau là nội dung cần xử lý" if input }}.
     {% elif started == "delegated" %}Trong phiên mới, {{ host }} sẽ tự gọi nó khi gặp yêu cầu phù hợp. Muốn gọi trực tiếp, bạn gõ {{ call }}.

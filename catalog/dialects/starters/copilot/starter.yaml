@@ -9,6 +9,7 @@ types:
   command:
     path: prompts/{name}.prompt.md
     template: command.md.j2
+    label: VS Code Copilot
     tools: restrict
     started: typed
     call: /{name}

@@ -20,6 +20,8 @@ types:
     placeholders: {input: "{{args}}", file: "@{path}", shell: "!{command}"}
     # Files are inserted first, even from inside a shell block.
     embeds_shell: '(?!.*[@!]\{).+'
+    # A shell block in an inserted file is run too.
+    file_hazard: '!\{'
     escapes:
       # The host has no escape of its own. Markdown and the shell both read `\{` as `{`.
       - ['([!@])\{', '\1\\{']
