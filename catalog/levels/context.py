@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from functools import cached_property
-from urllib.parse import quote
 
+from catalog import forge
 from catalog.graph.copies import Copy, find_copies
 from catalog.levels.blocks import Link
 from catalog.model import BUILTIN, Catalog, Entry, Reference
@@ -64,9 +64,5 @@ class Context:
         return Link(reference.text, kind=reference.relation, broken=reference.status == "missing")
 
     def source(self, path: str, line: int = 0) -> Link:
-        url = (
-            self._source_url + quote(path, errors="surrogateescape") + (f"#L{line}" if line > 1 else "")
-            if self._source_url
-            else ""
-        )
+        url = forge.address(self._source_url, path, line if line > 1 else 0) if self._source_url else ""
         return Link(f"{path}:{line}" if line else path, url, "file")

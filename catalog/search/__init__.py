@@ -1,4 +1,4 @@
-"""Ranked full-text search. `themes/catalog/assets/ranking.js` repeats the query side, and a browser test holds the two together."""
+"""Ranked full-text search. `themes/catalog/assets/catalog/ranking.js` repeats the query side, and a browser test holds the two together."""
 
 from catalog.search.index import Index
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from catalog.model import Entry
@@ -13,6 +13,7 @@ SHARDS = 256
 _PREFIX_WEIGHT = 0.7
 _TYPO_WEIGHT = 0.6
 _EXPANSIONS = 12
+_NAME_START_SCORE = 40.0
 
 
 class Hit(NamedTuple):
@@ -48,7 +49,7 @@ class Index:
         scores: dict[int, float] = defaultdict(float)
         matched: dict[int, int] = defaultdict(int)
         for term in terms:
-            best: dict[int, float] = {}
+            best: dict[int, float] = dict.fromkeys(self._names_starting(term), _NAME_START_SCORE)
             for other, strength in self._expand(term):
                 for number, weight in self._postings[other]:
                     best[number] = max(best.get(number, 0), strength * weight)
@@ -67,6 +68,14 @@ class Index:
                 )
         return [hit for *_, hit in sorted(ranked)]
 
+    def _names_starting(self, term: str) -> list[int]:
+        """The first letter or two that are typed complete only names: their terms are in every shard."""
+        if not _is_short(term):
+            return []
+        return [
+            at for at, entry in enumerate(self._entries) if any(word.startswith(term) for word in words(entry.name))
+        ]
+
     def _count(self, term: str) -> int:
         return len(self._postings.get(term, ()))
 
@@ -78,12 +87,17 @@ class Index:
         """The indexed terms that a typed one may mean, each with its strength."""
         from rapidfuzz.distance import OSA
 
-        pool = {*self._head, *self._shards[shard_of(term)]} - {term}
+        beside = [other for other in self._shards[shard_of(term)] if other != term]
         # A word that some name or description has, or that several bodies have, is taken as meant.
         known = term in self._head or self._count(term) > 2
         allowed = 0 if known or len(term) < 4 else 1 if len(term) < 8 else 2
-        longer = [other for other in pool if other.startswith(term)]
-        typos = [other for other in pool if allowed and OSA.distance(term, other, score_cutoff=allowed) <= allowed]
+        longer = [] if _is_short(term) else [other for other in beside if other.startswith(term)]
+
+        def near(others: Iterable[str]) -> list[str]:
+            return [other for other in others if OSA.distance(term, other, score_cutoff=allowed) <= allowed]
+
+        # The browser loads a shard for each typo that is found among the head terms.
+        typos = list({*sorted(near(self._head))[:_EXPANSIONS], *near(beside)}) if allowed else []
         own = self._rarity(term)
         expanded = [(term, own)] if self._count(term) else []
         for others, weight in ((longer, _PREFIX_WEIGHT / (2 if known else 1)), (typos, _TYPO_WEIGHT)):
@@ -92,6 +106,10 @@ class Index:
             rarity = min(own, self._rarity(commonest[0])) if commonest else 0
             expanded += [(other, weight * rarity) for other in commonest]
         return expanded
+
+
+def _is_short(term: str) -> bool:
+    return len(term) < 3 and not is_cjk(term)
 
 
 def _name_match(name: str, query: str, typed: list[str]) -> int:

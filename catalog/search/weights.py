@@ -24,7 +24,7 @@ class Fields(NamedTuple):
 
 class Weights(NamedTuple):
     terms: dict[str, int]
-    head: list[str]  # the terms outside the body, among which typos and very short prefixes are looked for
+    head: list[str]  # the terms outside the body, among which typos are looked for
 
 
 def fields_of(entry: Entry) -> Fields:

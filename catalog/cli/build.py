@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import click
+
+from catalog.cli import terminal
+from catalog.pipeline import Project, require_content
+from catalog.reports import text
+
+
+@click.command("build")
+@terminal.root_argument
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Where the site goes.  [default: site]")
+@click.option("--site-url", metavar="URL", help="Where the site will be published, for the sitemap and llms.txt.")
+@click.option("--strict", is_flag=True, help="Build the site, and exit with 1 if there are errors or warnings.")
+@click.option("--base", metavar="REV", help="Add a Changes page, which compares the tree with this revision.")
+def command(root: Path, out: Path | None, site_url: str | None, strict: bool, base: str | None) -> None:
+    """Check the definitions, and render them as a static site."""
+    from catalog.plugin.running import build_site
+
+    if site_url and not site_url.startswith(("http://", "https://")):
+        raise click.UsageError("--site-url must be a whole address, such as https://example.org/agents/.")
+    project = Project.open(root)
+    with terminal.progress() as progress:
+        catalog = project.analyze(progress)
+        require_content(catalog, project.root)
+        report = None
+        if base is not None:
+            from catalog.diff import base_catalog, compare
+
+            report = compare(base_catalog(project, base), catalog)
+        built = build_site(project, catalog, out, site_url or None, report, progress)
+    terminal.say((f"warning: {text.printable(warning)}" for warning in built.warnings), err=True)
+    if strict:
+        terminal.say(text.findings(catalog.findings))
+    terminal.say(text.skipped(catalog.skipped))
+    hint = "They are on the site; `catalog check` shows them here." if catalog.findings and not strict else ""
+    terminal.say(text.summary(catalog, catalog.findings, hint))
+    terminal.say(text.printable(f"Built the site. Open {built.home}"))
+    terminal.finish(strict and (terminal.fails(catalog.findings, strict) or bool(built.warnings)))

@@ -1,0 +1,62 @@
+import socket
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+from catalog.cli import terminal
+from catalog.model import CatalogError
+from catalog.pipeline import Project, require_content
+from catalog.reports import text
+
+_LOOPBACK = "127.0.0.1"
+
+
+@click.command("serve")
+@terminal.root_argument
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
+def command(root: Path, port: int, open_browser: bool) -> None:
+    """Serve the site on this machine, and rebuild it on every edit."""
+    from mkdocs.livereload import LiveReloadServer
+
+    from catalog.plugin.running import build_site
+    from catalog.plugin.watching import watch
+
+    with tempfile.TemporaryDirectory(prefix="catalog-") as folder:
+
+        def build() -> None:
+            project = Project.open(root)
+            with terminal.progress() as progress:
+                catalog = project.analyze(progress)
+                require_content(catalog, project.root)
+                built = build_site(project, catalog, Path(folder), server.url, progress=progress)
+            terminal.say((f"warning: {text.printable(warning)}" for warning in built.warnings), err=True)
+            terminal.say(f"{time.strftime('%X')} {' '.join(text.summary(catalog, catalog.findings))}", err=True)
+
+        def rebuild() -> None:
+            try:
+                build()
+            except (CatalogError, OSError) as error:
+                terminal.complain(f"{error}\nThe last good site is still being served.")
+
+        server = LiveReloadServer(rebuild, _LOOPBACK, port, folder)
+        try:
+            _require_free(port)
+            watch(server, Project.open(root), root)
+            build()
+            terminal.say(f"Serving on {server.url} until you press Ctrl+C.")
+            server.serve(open_in_browser=open_browser)  # type: ignore[no-untyped-call]
+        except KeyboardInterrupt:
+            terminal.say("Stopped.", err=True)
+        finally:
+            server.shutdown()
+
+
+def _require_free(port: int) -> None:
+    """Fails now, and not after a long build."""
+    try:
+        socket.create_server((_LOOPBACK, port)).close()
+    except OSError as error:
+        raise CatalogError(f"Cannot serve on port {port}, which may be in use. Give another with --port.") from error

@@ -1,0 +1,133 @@
+"""The MkDocs plugin.
+
+In our own theme the workers write finished pages, and MkDocs only learns that they exist. In any other theme they write
+each page's content, which MkDocs then frames like a page of the user's.
+"""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import jinja2
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+
+from catalog import config as configuration
+from catalog.levels import Context
+from catalog.model import Catalog, CatalogError
+from catalog.pipeline import Project
+from catalog.plugin import framing, generated, handwritten
+from catalog.scan import Progress
+from catalog.site import feeds
+from catalog.site.assembly import Site
+from catalog.site.destination import Destination, mark, stamps
+from catalog.site.workers import Workers
+from catalog.wording import kind_counts, severity_counts
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+    from catalog.diff import Report
+
+log = logging.getLogger("mkdocs.plugins.catalog")
+
+
+class Job(NamedTuple):
+    """What one build is made from. `catalog build` hands it over; under MkDocs' own command, the plugin makes it."""
+
+    project: Project
+    catalog: Catalog
+    destination: Destination
+    workers: Workers
+    report: "Report | None" = None
+    progress: Progress | None = None
+
+
+@contextlib.contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except CatalogError as error:
+        raise PluginError(str(error)) from error
+
+
+class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
+    given: Job | None = None
+
+    def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> tuple[list[Any], list[Any]]:
+        # Checked by our own schema, before the build, so that the messages are those of every other command.
+        self._options, self._file = options, Path(config_file_path or "mkdocs.yml")
+        self.config = options
+        return [], []
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        with _reported():
+            self._project = self.given.project if self.given else self._own_project()
+        framing.choose_theme(config)
+
+    def _own_project(self) -> Project:
+        with contextlib.suppress(CatalogError):
+            if (read := configuration.load(self._file.parent)).file == self._file:
+                return Project.configured(self._file.parent, configuration.parse(self._options, self._file, read.place))
+        return Project.configured(self._file.parent, configuration.parse(self._options, self._file))
+
+    def on_pre_build(self, config: MkDocsConfig) -> None:
+        """Reads the tree before MkDocs empties the last site."""
+        if self.given:
+            self._job = self.given
+            return
+        with _reported():
+            catalog = self._project.analyze()
+        self._job = Job(self._project, catalog, Destination(Path(config.site_dir)), Workers())
+        log.info(
+            "catalog: %s; %s",
+            kind_counts(catalog.entries) or "no definitions",
+            severity_counts(catalog.findings) or "no findings",
+        )
+
+    def on_files(self, files: Files, config: MkDocsConfig) -> None:
+        job = self._job
+        mark(job.destination.folder, ())
+        self._handwritten = files.documentation_pages()
+        with _reported():
+            settings = framing.settings(job.project, config, files, has_changes=job.report is not None)
+            context = Context(job.catalog, framing.source_url(job.project, config, pinned=job.report is not None))
+            self._site = Site(context, settings, job.report)
+            generated.register(self._site, files, config)
+            self._site.write_pages(job.destination, job.workers, job.progress)
+
+    def on_page_content(self, html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return html if isinstance(page, generated.FramedPage) else handwritten.link_entries(html, page, self._site)
+
+    def on_env(self, env: jinja2.Environment, config: MkDocsConfig, files: Files) -> None:
+        job, settings = self._job, self._site.settings
+        pages = [file.page for file in self._handwritten if file.page]
+        with _reported():
+            self._site.write_files(
+                job.destination, job.workers, [handwritten.article(page, settings) for page in pages]
+            )
+        if not settings.embedded:
+            env.globals["catalog"] = settings
+            if settings.site_url:
+                urls = [*(page.url for page in pages), *(settings.prefix + page.url for page in self._site.pages)]
+                job.destination.put("sitemap.xml", feeds.sitemap(settings.site_url, urls))
+
+    def on_post_build(self, config: MkDocsConfig) -> None:
+        self._job.workers.stop()
+        if not self.given:
+            folder = self._job.destination.folder
+            mark(folder, (path for path in stamps(folder) if not path.startswith(".")))
+
+    def on_build_error(self, error: Exception) -> None:
+        if job := getattr(self, "_job", None):
+            job.workers.stop()
+
+    def on_serve(self, server: "LiveReloadServer", config: MkDocsConfig, builder: Any) -> None:
+        from catalog.plugin.watching import watch
+
+        watch(server, self._project)

@@ -1,0 +1,68 @@
+"""Makes our pages known to MkDocs, for its link checks, its navigation, and another theme's frame."""
+
+from html import escape
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+
+from catalog.levels import LEVELS
+from catalog.model import CatalogError
+from catalog.resources import THEME
+from catalog.site.assembly import FEEDS, Site
+
+
+class _Written(File):
+    """It is in the site already."""
+
+    def copy_file(self, dirty: bool = False) -> None:
+        pass
+
+
+class FramedPage(Page):
+    """Its content waits at its own place in the site, and MkDocs writes the whole page over it."""
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown = ""
+        self.meta = {"hide": ["navigation", "toc", "footer"], **self.meta}
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content = Path(self.file.abs_dest_path).read_text("utf-8")
+        self.present_anchor_ids = set(LEVELS) if 'id="basic"' in self.content else None
+
+
+def register(site: Site, files: Files, config: MkDocsConfig) -> None:
+    settings = site.settings
+    paths = [settings.prefix + path for path in (*FEEDS, *(page.url for page in (*site.pages, *site.redirects)))]
+    theirs = {file.dest_uri: file.src_uri for file in files if not file.inclusion.is_excluded()}
+    if clash := next((path for path in paths if path in theirs), None):
+        raise CatalogError(
+            f"{theirs[clash]} and the catalogue would both be published as {clash}. "
+            "Give the catalogue a folder of its own, with `site: {path: catalog}` in the plugin's settings."
+        )
+    if files.documentation_pages() or config.nav:
+        for path in paths:
+            files.append(_Written(path, None, config.site_dir, False, inclusion=InclusionLevel.NOT_IN_NAV))
+    if settings.embedded:
+        _frame(site, files, config)
+
+
+def _frame(site: Site, files: Files, config: MkDocsConfig) -> None:
+    settings = site.settings
+    for asset in sorted((THEME / "assets" / "catalog").iterdir()):
+        if (path := asset.relative_to(THEME).as_posix()) not in files:
+            files.append(File.generated(config, path, abs_src_path=str(asset)))
+    for page in site.pages:
+        url, is_home = settings.prefix + page.url, page.url == settings.home
+        inclusion = InclusionLevel.INCLUDED if is_home else InclusionLevel.NOT_IN_NAV
+        file = File.generated(config, url.removesuffix("html") + "md", content="", inclusion=inclusion)
+        file.dest_uri = file.url = url
+        # Themes write titles and descriptions into the page as they are.
+        framed = FramedPage(escape(page.title), file, config)
+        framed.meta = {"description": escape(page.description)}
+        if page.template != "entry":
+            framed.meta["search"] = {"exclude": True}
+        files.append(file)
+        if is_home and config.nav and file.src_uri not in repr(config.nav):
+            config.nav.append({escape(settings.name): file.src_uri})

@@ -1,0 +1,105 @@
+"""Runs MkDocs for `catalog build` and `catalog serve`, with or without a `mkdocs.yml`."""
+
+import contextlib
+import io
+import logging
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from jinja2 import TemplateError, TemplateSyntaxError
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
+from mkdocs.utils.yaml import yaml_load
+
+from catalog.model import Catalog, CatalogError
+from catalog.pipeline import Project
+from catalog.plugin import CatalogPlugin, Job
+from catalog.scan import Progress
+from catalog.site.destination import replacing
+from catalog.site.settings import DEFAULT_NAME
+from catalog.site.workers import Workers
+
+if TYPE_CHECKING:
+    from catalog.diff import Report
+
+_PLAIN = b"use_directory_urls: false\ntheme: catalog\nplugins: [catalog]\n"
+
+
+class Built(NamedTuple):
+    home: Path  # the page to open
+    warnings: list[str]  # MkDocs' own, such as a dead link in a hand-written page
+
+
+def build_site(
+    project: Project,
+    catalog: Catalog,
+    out: Path | None,
+    site_url: str | None = None,
+    report: "Report | None" = None,
+    progress: Progress | None = None,
+) -> Built:
+    with _messages() as messages, tempfile.TemporaryDirectory() as empty:
+        config = _configuration(project, site_url, empty)
+        out = out or (Path(config.site_dir) if project.config.file else project.root / "site")
+        if out.resolve().is_relative_to(Path(config.docs_dir).resolve()):
+            raise CatalogError(
+                f"{out} is inside `docs_dir`, so it would be published into itself. Give another with --out."
+            )
+        with replacing(out, (project.root, Path(config.docs_dir))) as destination, Workers() as workers:
+            config.site_dir = str(destination.folder)
+            plugin = next((plugin for plugin in config.plugins.values() if isinstance(plugin, CatalogPlugin)), None)
+            if not plugin:
+                raise CatalogError(f"{project.config.file}: the catalog plugin is switched off. Remove `enabled`.")
+            plugin.given = Job(project, catalog, destination, workers, report, progress)
+            config.plugins.on_startup(command="build", dirty=False)
+            try:
+                build(config)
+            finally:
+                config.plugins.on_shutdown()
+    home = out / "index.html"
+    home = home if home.exists() else out / project.config.site.get("path", "") / "index.html"
+    return Built(home.relative_to(Path.cwd()) if home.is_relative_to(Path.cwd()) else home, messages)
+
+
+def _configuration(project: Project, site_url: str | None, empty: str) -> MkDocsConfig:
+    file = project.config.file
+    if not file:
+        return load_config(
+            io.BytesIO(_PLAIN), site_name=DEFAULT_NAME, docs_dir=empty, site_dir=f"{empty}-site", site_url=site_url
+        )
+    with file.open("rb") as stream:
+        given = yaml_load(stream)
+    # MkDocs insists on both, and a catalogue needs neither.
+    missing: dict[str, Any] = {} if "site_name" in given else {"site_name": DEFAULT_NAME}
+    if "docs_dir" not in given and not (file.parent / "docs").is_dir():
+        missing["docs_dir"] = empty
+    return load_config(str(file), site_url=site_url, **missing)
+
+
+@contextlib.contextmanager
+def _messages() -> Iterator[list[str]]:
+    """Collects MkDocs' warnings, and makes its failures ours."""
+    messages: list[str] = []
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            messages.append(record.getMessage())
+
+    logger, collector = logging.getLogger("mkdocs"), Collector(logging.WARNING)
+    logger.addHandler(collector)
+    try:
+        yield messages
+    except MkDocsException as error:
+        said = [] if "BuildError" in error.message else [error.message]
+        raise CatalogError("\n".join([*messages, *said])) from error
+    except TemplateError as error:
+        place = f"{error.filename}:{error.lineno}: " if isinstance(error, TemplateSyntaxError) else ""
+        raise CatalogError(f"{place}a template failed: {error}. Check the files in `custom_dir`.") from error
+    except UnicodeDecodeError as error:
+        raise CatalogError("\n".join([*messages, "Save that page as UTF-8."])) from error
+    finally:
+        logger.removeHandler(collector)

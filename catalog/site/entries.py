@@ -1,0 +1,67 @@
+"""An entry's page, and the redirects from where it used to be."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from catalog.levels import LEVELS, Context, compose
+from catalog.levels.blocks import Link
+from catalog.model import Catalog, Entry
+from catalog.scan.identity import page_url
+from catalog.site.overview import kind_url
+from catalog.site.pages import BROWSE, Page
+from catalog.tree import basename, join, parent, stem
+from catalog.wording import noun
+
+if TYPE_CHECKING:
+    from catalog.diff import Report
+
+
+class Mark(NamedTuple):
+    """How a change touched an entry, and where the Changes page tells of it."""
+
+    type: str
+    url: str
+
+
+def entry_page(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> Page:
+    own = Counter(finding.severity for finding in context.catalog.findings_of.get(entry.id, ()))
+    holders = context.holders.get(entry.id, ())
+    data = {
+        "subtitle": entry.title if entry.title.lower() != entry.name.lower() else "",
+        "trail": (
+            Link(noun(entry.kind, 2), kind_url(entry.kind)),
+            *(context.link(holder.id) for holder in holders[:1]),
+        ),
+        "labels": tuple(filter(None, (context.host(entry), entry.model, entry.notes.status, entry.notes.owner))),
+        "source": context.source(entry.path) if entry.path else None,
+        "errors": own["error"],
+        "warnings": own["warning"],
+        "faulty_dependencies": len(context.faulty_dependencies.get(entry.id, ())),
+        "mark": marks.get(entry.id),
+        "levels": {level: compose(entry, level, context) for level in LEVELS},
+    }
+    return Page(entry.url, entry.name, "entry", data, BROWSE, entry.basic, 4_000 + len(entry.body))
+
+
+def redirects(catalog: Catalog, report: "Report | None") -> Iterator[Page]:
+    moved = [(change.old.url, change.new) for change in (report.changes if report else ()) if change.old and change.new]
+    moved += [(_former_url(entry, name), entry) for entry in catalog.entries for name in entry.notes.former_names]
+    taken = {entry.url for entry in catalog.entries}
+    for url, entry in moved:
+        if url not in taken:
+            taken.add(url)
+            yield Page(url, entry.name, "redirect", {"target": entry.url}, size=500)
+
+
+def _former_url(entry: Entry, name: str) -> str:
+    """Where its page was when its file or folder had that name. A name with a slash is a former path."""
+    path = entry.path or ""
+    if "/" in name:
+        return page_url(join(name).lstrip("/"))
+    if entry.key:
+        return page_url(path, entry.key.replace(entry.name, name))
+    if stem(path).isupper():  # named by its folder
+        return page_url(join(parent(parent(path)), name, basename(path)))
+    _, dot, suffixes = basename(path).partition(".")
+    return page_url(join(parent(path), name.rpartition(":")[2] + dot + suffixes))

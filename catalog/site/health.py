@@ -1,0 +1,100 @@
+"""Pages about findings: grouped, in full, and rule by rule."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from catalog.levels import Context
+from catalog.levels.blocks import Link, Prose, Trouble
+from catalog.levels.troubleshooting import trouble
+from catalog.model import SEVERITIES, Finding
+from catalog.rules import RULES
+from catalog.site.pages import FINDINGS, HEALTH, Page, paginated, rule_url
+
+_EACH = 100
+_MOST_GROUPS = 200
+_NAMED = 6
+
+
+class Tally(NamedTuple):
+    name: Link
+    counts: tuple[int, ...]  # by severity
+    about: str = ""
+    entries: tuple[Link, ...] = ()
+    more: int = 0
+
+
+def health_pages(context: Context) -> Iterator[Page]:
+    findings = sorted(context.catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    by_rule: dict[str, list[Finding]] = {rule: [] for rule in sorted(RULES)}
+    by_group: dict[Link, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_rule[finding.rule].append(finding)
+        by_group[_group(finding, context)].append(finding)
+    rules = [_tally(Link(rule, rule_url(rule)), own, context, RULES[rule].summary) for rule, own in by_rule.items()]
+    groups = _gravest_first([_tally(group, own, context) for group, own in by_group.items()])
+    data = {
+        "counts": _counts(findings),
+        "total": len(context.catalog.entries),
+        "rules": _gravest_first([tally for tally in rules if any(tally.counts)]),
+        "passed": [tally.name for tally in rules if not any(tally.counts)],
+        "groups": groups[:_MOST_GROUPS],
+        "more_groups": len(groups[_MOST_GROUPS:]),
+    }
+    yield Page(HEALTH, "Health", "health", data, HEALTH)
+    for url, part, pager in paginated(FINDINGS, findings, _EACH):
+        yield Page(url, "All findings", "findings", {"troubles": troubles(part, context), "pager": pager}, HEALTH)
+    for rule, own in by_rule.items():
+        about = {"rule": RULES[rule]._replace(check=None), "explanation": Prose(_unwrapped(RULES[rule].explanation))}
+        for url, part, pager in paginated(rule_url(rule), own, _EACH):
+            data = {"troubles": troubles(part, context), "pager": pager, **about}
+            yield Page(url, rule, "findings", data, HEALTH, RULES[rule].summary, 1_000 + 200 * len(part))
+
+
+def _unwrapped(text: str) -> str:
+    """A prompt's line ends are kept on the page; a docstring's are only where the line was full."""
+    return re.sub(r"(?s)(```.*?```)|(?<=\S)\n(?=[^\s|-])(?!```)", lambda match: match[1] or " ", text)
+
+
+def troubles(findings: Sequence[Finding], context: Context) -> list[Trouble]:
+    return [
+        trouble(
+            finding,
+            context,
+            (_at_fault(finding.entry, context), ": ") if finding.entry in context.catalog.by_id else (),
+        )
+        for finding in findings
+    ]
+
+
+def _at_fault(identifier: str | None, context: Context) -> Link:
+    link = context.link(identifier or "")
+    return link._replace(url=f"{link.url}#troubleshooting")
+
+
+def _group(finding: Finding, context: Context) -> Link:
+    entry = context.catalog.by_id.get(finding.entry or "")
+    if entry and (holders := [entry] if entry.kind == "plugin" else context.holders.get(entry.id)):
+        return context.link(holders[0].id)
+    return Link(entry.group if entry and entry.group else "In no plugin")
+
+
+def _counts(findings: Sequence[Finding]) -> tuple[int, ...]:
+    counts = Counter(finding.severity for finding in findings)
+    return tuple(counts[severity] for severity in SEVERITIES)
+
+
+def _tally(name: Link, findings: Sequence[Finding], context: Context, about: str = "") -> Tally:
+    entries = list(dict.fromkeys(finding.entry for finding in findings if finding.entry))
+    return Tally(
+        name,
+        _counts(findings),
+        about,
+        tuple(_at_fault(entry, context) for entry in entries[:_NAMED]),
+        len(entries[_NAMED:]),
+    )
+
+
+def _gravest_first(tallies: list[Tally]) -> list[Tally]:
+    return sorted(tallies, key=lambda tally: tally.counts, reverse=True)

@@ -1,0 +1,123 @@
+"""Pages about the collection as a whole: home, the listings, and who may do what."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from catalog.levels import Context
+from catalog.levels.blocks import Link
+from catalog.model import CAPABILITIES, SEVERITIES, Catalog, Entry
+from catalog.scan.identity import named_url
+from catalog.site.pages import BROWSE, PERMISSIONS, Page, paginated
+from catalog.site.settings import Settings
+from catalog.wording import kind_counts, kind_rank, noun
+
+_ROWS = 100
+_RISKY = ("write", "shell", "network")
+_ON_HOME = 12
+
+
+class Row(NamedTuple):
+    id: str
+    url: str
+    name: str
+    kind: str
+    host: str
+    group: str
+    basic: str
+    worst: str  # the gravest of its errors and warnings
+    change: str
+
+
+def kind_url(kind: str) -> str:
+    return named_url("browse/kind", kind)
+
+
+def worst(entry: Entry, catalog: Catalog) -> str:
+    found = {finding.severity for finding in catalog.findings_of.get(entry.id, ())}
+    return next((severity for severity in SEVERITIES[:2] if severity in found), "")
+
+
+def in_listing_order(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (kind_rank(entry.kind), entry.name.lower(), entry.id))
+
+
+def rows(context: Context, changes: Mapping[str, str]) -> list[Row]:
+    return [
+        Row(
+            e.id,
+            e.url,
+            e.name,
+            e.kind,
+            context.host(e),
+            e.group,
+            e.basic,
+            worst(e, context.catalog),
+            changes.get(e.id, ""),
+        )
+        for e in in_listing_order(context.catalog.entries)
+    ]
+
+
+def home(context: Context, listed: Sequence[Row], settings: Settings) -> Page:
+    catalog = context.catalog
+    agents = [entry for entry in catalog.entries if entry.kind == "agent"]
+    by_use = sorted(
+        (row for row in listed if row.kind == (listed[0].kind)), key=lambda row: -len(catalog.used_by.get(row.id, ()))
+    )
+    holders = sorted(
+        (row for row in listed if row.kind in ("plugin", "team")), key=lambda row: -len(catalog.members.get(row.id, ()))
+    )
+    data = {
+        "total": len(listed),
+        "kinds": _kinds(listed),
+        "hosts": Counter((e.dialect, context.host(e)) for e in catalog.entries if e.path).most_common(),
+        "severities": {severity: catalog.count(severity) for severity in SEVERITIES},
+        "clean": sum(not row.worst for row in listed),
+        "agents": len(agents),
+        "able": {capability: sum(capability in entry.capabilities for entry in agents) for capability in _RISKY},
+        "featured": by_use[:_ON_HOME],
+        "holders": [
+            (row, kind_counts(catalog.by_id[member] for member in catalog.members.get(row.id, ())))
+            for row in holders[:_ON_HOME]
+        ],
+    }
+    return Page(settings.home, settings.name, "home", data, settings.home, kind_counts(catalog.entries))
+
+
+def listings(listed: Sequence[Row]) -> Iterator[Page]:
+    kinds = _kinds(listed)
+    by_kind: dict[str, list[Row]] = defaultdict(list)
+    for row in listed:
+        by_kind[row.kind].append(row)
+    for kind, own in (("", listed), *by_kind.items()):
+        title = noun(kind, 2) if kind else "browse"
+        for url, part, pager in paginated(kind_url(kind) if kind else BROWSE, own, _ROWS):
+            data = {"rows": part, "pager": pager, "kinds": kinds, "kind": kind}
+            yield Page(url, title[0].upper() + title[1:], "browse", data, BROWSE)
+
+
+def permissions(context: Context, listed: Sequence[Row]) -> Iterator[Page]:
+    catalog = context.catalog
+    table = []
+    for row in listed:
+        if row.kind == "agent":
+            entry = catalog.by_id[row.id]
+            through = {way.capability: context.link(way.chain[0]) for way in catalog.reach.get(row.id, ())}
+            cells: dict[str, Link | bool] = {
+                name: name in entry.capabilities or through.get(name, False) for name in CAPABILITIES
+            }
+            table.append((row._replace(basic=""), cells, entry.tools is None))
+    totals = {name: Counter(cells[name] is True for _, cells, _ in table if cells[name]) for name in CAPABILITIES}
+    table.sort(key=lambda line: (-sum(line[1][name] is True for name in _RISKY), -sum(map(bool, line[1].values()))))
+    for url, part, pager in paginated(PERMISSIONS, table, 2 * _ROWS):
+        data = {
+            "rows": part,
+            "pager": pager,
+            "totals": {name: (count[True], count[False]) for name, count in totals.items()},
+        }
+        yield Page(url, "Permissions", "permissions", data, PERMISSIONS)
+
+
+def _kinds(listed: Sequence[Row]) -> list[tuple[str, int, str]]:
+    return [(kind, count, kind_url(kind)) for kind, count in Counter(row.kind for row in listed).items()]

@@ -1,0 +1,140 @@
+"""The search index as scripts, which load from `file://` where JSON cannot. `ranking.js` reads them.
+
+A shard lists, document by document, the terms that fall in it. Nothing has to be inverted here, so a rebuild only
+joins rows that it already has.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from catalog.levels import Context
+from catalog.model import Entry
+from catalog.search.index import SHARDS, shard_of
+from catalog.search.terms import STOP_WORDS
+from catalog.search.weights import Fields, fields_of, weigh
+from catalog.site.cache import Cache, digest
+from catalog.site.overview import Row
+from catalog.site.workers import Workers
+from catalog.wording import noun
+
+FOLDER = "search-index"
+_CARDS = 64
+_AT_ONCE = 1_000
+_FACETS = {
+    "kind": "Kind",
+    "host": "Host",
+    "plugin": "Plugin or pack",
+    "capability": "Capability",
+    "findings": "Findings",
+    "change": "Change",
+    "model": "Model",
+    "tool": "Tool",
+    "tag": "Tag",
+}
+
+
+class Article(NamedTuple):
+    """A hand-written page."""
+
+    url: str  # from the catalogue's root
+    title: str
+    summary: str
+    text: str
+
+
+def search_files(
+    context: Context, listed: Sequence[Row], articles: Sequence[Article], workers: Workers
+) -> Iterator[tuple[str, str]]:
+    """Documents are numbered as in `Catalog.entries`, which is how the terminal breaks ties. Articles come last."""
+    entries = context.catalog.entries
+    rows = {row.id: row for row in listed}
+    extra = [Fields("page", article.title, "", article.summary, article.text) for article in articles]
+    shards: list[list[str]] = [[] for _ in range(SHARDS)]
+    head: set[str] = set()
+    for start in range(0, len(entries), _AT_ONCE):
+        head.update(" ".join(_add(list(map(fields_of, entries[start : start + _AT_ONCE])), shards, workers)).split())
+    _add(extra, shards, workers)
+    for number, pieces in enumerate(shards):
+        yield _script(f"terms-{number}", ";".join(pieces).rstrip(";"))
+
+    cards = [(entry.id, entry.url, entry.basic) for entry in entries] + [
+        (None, page.url, page.summary) for page in articles
+    ]
+    for start in range(0, len(cards), _CARDS):
+        yield _script(f"cards-{start // _CARDS}", cards[start : start + _CARDS])
+
+    values: dict[tuple[str, str, str], int] = {}
+    traits = [list(_traits(entry, rows[entry.id], context)) for entry in entries] + [
+        [("kind", "page", "manual page")]
+    ] * len(articles)
+    numbers = {entry.id: number for number, entry in enumerate(entries)}
+    documents = {
+        "entries": len(entries),
+        "names": [*(entry.name for entry in entries), *(article.title for article in articles)],
+        "traits": [[values.setdefault(trait, len(values)) for trait in dict.fromkeys(own)] for own in traits],
+        "values": list(values),
+        "order": [numbers[row.id] for row in listed],
+        "head": " ".join(sorted(head)),
+    }
+    yield _script(
+        "documents",
+        {**documents, "facets": _FACETS, "stopWords": sorted(STOP_WORDS), "shards": SHARDS, "cards": _CARDS},
+    )
+
+
+def _script(name: str, data: object) -> tuple[str, str]:
+    return f"{FOLDER}/{name}.js", f'catalogIndex("{name}",{json.dumps(data, separators=(",", ":"))})\n'
+
+
+def _traits(entry: Entry, row: Row, context: Context) -> Iterator[tuple[str, str, str]]:
+    """Facet, value in the URL, and label where that differs."""
+    yield "kind", entry.kind, noun(entry.kind)
+    yield "host", entry.dialect, row.host
+    tools = (use.tool or use.server or use.text for use in entry.tools or () if not use.refusal)
+    severities = sorted({finding.severity for finding in context.catalog.findings_of.get(entry.id, ())})
+    facets: Mapping[str, Sequence[str]] = {
+        "plugin": [entry.group, *(holder.name for holder in context.holders.get(entry.id, ()))],
+        "capability": entry.capabilities,
+        "findings": ["any", *severities] if severities else [],
+        "change": [row.change],
+        "model": [entry.model],
+        "tool": list(tools),
+        "tag": entry.tags,
+    }
+    yield from ((facet, value, "") for facet, own in facets.items() for value in own if value)
+
+
+def _add(documents: Sequence[Fields], shards: list[list[str]], workers: Workers) -> list[str]:
+    """Appends the documents to every shard, and gives the head terms of each."""
+    keys = [digest("row", *fields) for fields in documents]
+    with Cache() as stored:
+        rows = [stored.get(key) or "" for key in keys]
+        missing = [at for at, row in enumerate(rows) if not row]
+        work = [(documents[at], len(documents[at].body) // 3) for at in missing]
+        made = (row for batch in workers.run(_rows, work, sum(size for _, size in work)) for row in batch)
+        for at, row in zip(missing, made, strict=True):
+            rows[at] = row
+            stored.put(keys[at], row)
+    if not rows:
+        return []
+    heads, *columns = zip_longest(*(row.split("\n") for row in rows))
+    for shard, column in zip(shards, columns, strict=True):
+        shard.append(";".join(column))
+    return list(heads)
+
+
+def _rows(batch: list[Fields]) -> list[str]:
+    rows = []
+    for fields in batch:
+        weights = weigh(fields)
+        pieces = [""] * SHARDS
+        for term, weight in weights.terms.items():
+            pieces[_shard_of(term)] += f"{term} {weight} "
+        rows.append("\n".join((" ".join(weights.head), *pieces)))
+    return rows
+
+
+_shard_of = cache(shard_of)

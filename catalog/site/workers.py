@@ -1,0 +1,98 @@
+"""Spreads batches of work over processes, when there is enough of it to pay for starting them."""
+
+import gc
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+from catalog.model import CatalogError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+WORTH_A_POOL = 600_000  # characters of work
+_BATCH = 150_000
+_MOST_PROCESSES = 6  # each holds its own lexers and templates
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._count = min(available, _MOST_PROCESSES)
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+    def run(
+        self, work: Callable[[list[Item]], Result], items: Iterable[tuple[Item, int]], total: int
+    ) -> Iterator[Result]:
+        """Each item comes with its size, and `total` is their sum. Results come in order, one for each batch."""
+        if total < WORTH_A_POOL or self._count == 1 or not (pool := self._started()):
+            yield from map(work, _batches(items))
+            return
+        from concurrent.futures import BrokenExecutor
+
+        waiting: deque[Future[Result]] = deque()
+        try:
+            for batch in _batches(items):
+                waiting.append(pool.submit(work, batch))
+                if len(waiting) > 8 * self._count:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        except BrokenExecutor:
+            raise CatalogError(
+                "A worker process was killed, perhaps for lack of memory. Run the build again."
+            ) from None
+
+    def _started(self) -> "ProcessPoolExecutor | None":
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        try:
+            # Spawned everywhere: a fork would copy the whole catalogue, and is unsafe beside a server's threads.
+            self._pool = self._pool or ProcessPoolExecutor(self._count, get_context("spawn"), _prepare)
+        except (OSError, NotImplementedError):  # a sandbox with no semaphores
+            return None
+        return self._pool
+
+
+def _batches(items: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    filled = 0
+    for item, size in items:
+        batch.append(item)
+        if (filled := filled + size) >= _BATCH:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, once
+    gc.set_threshold(200_000, 50, 100)  # parsing makes many objects and few cycles
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,189 @@
+// The query side of catalog/search/, step for step. A browser test holds the two to one order.
+(() => {
+  "use strict";
+  const PREFIX_WEIGHT = 0.7;
+  const TYPO_WEIGHT = 0.6;
+  const EXPANSIONS = 12;
+  const NAME_START_SCORE = 40;
+  const CJK = "[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]";
+  const CJK_RUN = new RegExp(`${CJK}+`, "g");
+  const CJK_START = new RegExp(`^${CJK}`);
+  const LETTERS = { đ: "d", ø: "o", ł: "l", ß: "ss" };
+
+  const isCjk = (term) => CJK_START.test(term);
+  const isShort = (term) => term.length < 3 && !isCjk(term);
+  const pairs = (run) => ` ${[...run].map((_, at) => run.slice(at, at + 2)).join(" ")} `;
+
+  function words(text) {
+    const spelt = text.toLowerCase().replaceAll("c++", "cpp ").replaceAll("c#", "csharp ").replaceAll("f#", "fsharp ");
+    const plain = spelt.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase();
+    return plain.replace(/[đøłß]/g, (letter) => LETTERS[letter]).replace(CJK_RUN, pairs).match(/[\p{L}\p{N}]+/gu) ?? [];
+  }
+
+  function stem(word) {
+    if (word.length > 4 && word.endsWith("ies")) return `${word.slice(0, -3)}y`;
+    if (word.length > 3 && word.endsWith("s") && !/(ss|us|sis)$/.test(word)) word = word.slice(0, -1);
+    for (const ending of ["ing", "ed"]) {
+      if (word.endsWith(ending) && word.length - ending.length >= 4) {
+        word = word.slice(0, -ending.length);
+        return /([gmnpt])\1$/.test(word) ? word.slice(0, -1) : word;
+      }
+    }
+    return (word.length > 4 && word.endsWith("e")) || word.endsWith("xe") ? word.slice(0, -1) : word;
+  }
+
+  // Optimal string alignment: a swap of two neighbours is one edit.
+  function within(one, other, allowed) {
+    if (Math.abs(one.length - other.length) > allowed) return false;
+    let twoUp = [];
+    let above = Array.from({ length: other.length + 1 }, (_, at) => at);
+    for (let i = 1; i <= one.length; i++) {
+      const row = [i];
+      for (let j = 1; j <= other.length; j++) {
+        row[j] = Math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (one[i - 1] !== other[j - 1]));
+        if (j > 1 && one[i - 1] === other[j - 2] && one[i - 2] === other[j - 1]) row[j] = Math.min(row[j], twoUp[j - 2] + 1);
+      }
+      if (Math.min(...row) > allowed) return false;
+      [twoUp, above] = [above, row];
+    }
+    return above[other.length] <= allowed;
+  }
+
+  const loading = new Map();
+  const arrived = new Map();
+  window.catalogIndex = (name, data) => arrived.set(name, data);
+
+  // Scripts, not fetch(), which file:// forbids.
+  function load(name, prepare = (data) => data) {
+    if (!loading.has(name)) {
+      const script = document.createElement("script");
+      script.src = `${document.querySelector(".cat").dataset.root}search-index/${name}.js`;
+      const loaded = new Promise((resolve, reject) => {
+        script.onload = () => resolve(arrived.get(name));
+        script.onerror = () => {
+          loading.delete(name);
+          reject(new Error(`${script.src} did not load`));
+        };
+      });
+      loading.set(name, loaded.then(prepare));
+      document.head.append(script);
+    }
+    return loading.get(name);
+  }
+
+  class Index {
+    constructor(data) {
+      Object.assign(this, data);
+      this.head = new Set(data.head.split(" "));
+      this.stopWords = new Set(data.stopWords);
+      this.nameWords = data.names.map(words);
+      this.postings = new Map();
+      this.counts = new Map(); // of entries alone, so that manual pages do not change their order
+    }
+
+    shard(term) {
+      let number = 0;
+      for (const letter of [...term].slice(0, isCjk(term) ? 1 : 3)) number = (number * 31 + letter.codePointAt(0)) % 65521;
+      return load(`terms-${number % this.shards}`, (text) => {
+        const terms = [];
+        text.split(";").forEach((piece, document) => {
+          const fields = piece ? piece.split(" ") : [];
+          for (let at = 0; at + 1 < fields.length; at += 2) {
+            const own = fields[at];
+            if (!this.postings.has(own)) {
+              this.postings.set(own, []);
+              terms.push(own);
+            }
+            this.postings.get(own).push(document, Number(fields[at + 1]));
+            if (document < this.entries) this.counts.set(own, this.count(own) + 1);
+          }
+        });
+        return terms;
+      });
+    }
+
+    count(term) {
+      return this.counts.get(term) ?? 0;
+    }
+
+    rarity(term) {
+      const count = Math.max(this.count(term), 1);
+      return Math.log(1 + (this.entries - count + 0.5) / (count + 0.5)) || 1;
+    }
+
+    queryTerms(query) {
+      const found = words(query.slice(0, 200)).filter(
+        (word, at, all) => !(at && word.length === 1 && isCjk(word) && all[at - 1].slice(1) === word),
+      );
+      const telling = found.filter((word) => !this.stopWords.has(word));
+      return [...new Set((telling.length ? telling : found).map(stem))].slice(0, 12);
+    }
+
+    async expand(term) {
+      const beside = (await this.shard(term)).filter((other) => other !== term);
+      const known = this.head.has(term) || this.count(term) > 2;
+      const allowed = known || term.length < 4 ? 0 : term.length < 8 ? 1 : 2;
+      const longer = isShort(term) ? [] : beside.filter((other) => other.startsWith(term));
+      const near = (others) => (allowed ? [...others].filter((other) => within(term, other, allowed)) : []);
+      const typos = [...new Set([...near(this.head).sort().slice(0, EXPANSIONS), ...near(beside)])];
+      await Promise.all(typos.map((other) => this.shard(other)));
+      const own = this.rarity(term);
+      const expanded = this.postings.has(term) ? [[term, own]] : [];
+      for (const [others, weight] of [[longer, PREFIX_WEIGHT / (known ? 2 : 1)], [typos, TYPO_WEIGHT]]) {
+        const commonest = others.sort((a, b) => this.count(b) - this.count(a) || (a < b ? -1 : 1)).slice(0, EXPANSIONS);
+        const rarity = commonest.length ? Math.min(own, this.rarity(commonest[0])) : 0;
+        expanded.push(...commonest.map((other) => [other, weight * rarity]));
+      }
+      return expanded;
+    }
+
+    nameMatch(document, query, typed) {
+      const own = this.nameWords[document];
+      if (this.names[document].toLowerCase() === query) return 3;
+      if (own.length !== typed.length) return 0;
+      const stems = (list) => list.map(stem).sort().join(" ");
+      return own.join(" ") === typed.join(" ") ? 2 : Number(stems(own) === stems(typed));
+    }
+
+    // Gives the documents' numbers, best first, and a test for the words that should be marked.
+    async search(query) {
+      const terms = this.queryTerms(query);
+      const expansions = await Promise.all(terms.map((term) => this.expand(term)));
+      const scores = new Float64Array(this.names.length);
+      const matched = new Uint8Array(this.names.length);
+      terms.forEach((term, at) => {
+        const best = new Float64Array(this.names.length);
+        if (isShort(term)) {
+          this.nameWords.forEach((own, document) => {
+            if (own.some((word) => word.startsWith(term))) best[document] = NAME_START_SCORE;
+          });
+        }
+        for (const [other, strength] of expansions[at]) {
+          const postings = this.postings.get(other);
+          for (let i = 0; i < postings.length; i += 2) best[postings[i]] = Math.max(best[postings[i]], strength * postings[i + 1]);
+        }
+        best.forEach((score, document) => {
+          scores[document] += score;
+          matched[document] += score > 0;
+        });
+      });
+      const typed = words(query.slice(0, 200));
+      const exact = query.trim().toLowerCase();
+      const ranked = [];
+      matched.forEach((count, document) => {
+        const coverage = count / terms.length;
+        if (coverage > 0.3) ranked.push([this.nameMatch(document, exact, typed), Math.floor(scores[document] * coverage * 1000), document]);
+      });
+      ranked.sort((a, b) => b[0] - a[0] || b[1] - a[1] || a[2] - b[2]);
+      const meant = new Set(expansions.flat().map(([term]) => term));
+      return { documents: ranked.map((hit) => hit[2]), isMeant: (text) => words(text).some((word) => meant.has(stem(word))), terms };
+    }
+
+    async card(document) {
+      const [id, url, text] = (await load(`cards-${Math.floor(document / this.cards)}`))[document % this.cards];
+      return { id, url, text, name: this.names[document], traits: this.traits[document].map((at) => this.values[at]) };
+    }
+  }
+
+  window.catalogRanking = { open: () => load("documents", (data) => new Index(data)), isCjk, CJK };
+})();

@@ -1,0 +1,1 @@
+static_templates: [404.html]

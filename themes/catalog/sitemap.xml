@@ -1,0 +1,1 @@
+{# Empty, so that MkDocs writes none: the plugin writes one that lists the catalogue too, without dates. #}
