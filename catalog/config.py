@@ -1,6 +1,7 @@
 """The `catalog` plugin block of `mkdocs.yml`, read as plain data: no hook or plugin of that file is loaded."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -56,8 +57,15 @@ def parse(
     options: Any, file: Path | None = None, place: Callable[[KeyPath], str] = lambda keys: "mkdocs.yml"
 ) -> Config:
     options = options or {}
+    if not isinstance(options, Mapping):
+        raise CatalogError(f"{place(())}: The options of `catalog` must be a map. Write them as `exclude: [drafts/]`.")
     if found := schema.breaches("config", options):
         raise CatalogError("\n".join(f"{place(breach.keys)}: {breach.message}. {breach.remedy}" for breach in found))
+    for keys, pattern in _patterns(options):
+        try:
+            _matcher((pattern,))
+        except (ValueError, re.error) as error:
+            raise CatalogError(f"{place(keys)}: `{pattern}` is no pattern. Write it as in .gitignore.") from error
     return Config(
         file=file,
         root=options.get("root", "."),
@@ -81,10 +89,15 @@ def matches(patterns: Sequence[str], path: str) -> bool:
 def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
-    try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
-    except ValueError as error:
-        raise CatalogError(f"mkdocs.yml: {error}. Write patterns as in .gitignore.") from error
+    return GitIgnoreSpec.from_lines(patterns).match_file
+
+
+def _patterns(options: Mapping[str, Any]) -> Iterator[tuple[KeyPath, str]]:
+    for key in ("include", "exclude"):
+        yield from (((key, index), pattern) for index, pattern in enumerate(options.get(key, ())))
+    yield from ((("dialects", pattern), pattern) for pattern in options.get("dialects", ()))
+    for index, override in enumerate(options.get("overrides", ())):
+        yield from ((("overrides", index, "paths"), pattern) for pattern in override["paths"])
 
 
 def _grades(rules: Mapping[str, Any]) -> dict[str, str]:

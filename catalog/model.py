@@ -82,6 +82,8 @@ class Reference:
     declared: bool = False  # in a field, not in prose
     optional: bool = False  # a miss means that it lives outside the tree
     outside_code: bool = False  # a miss inside Markdown code is an example
+    if_near: bool = False  # a miss counts only when there is something to suggest
+    automatic: bool = False  # the host loads the target itself, so that must not be `Entry.manual`
     delegates: bool = False  # the target acts for this entry, with its own capabilities
     via: str = ""  # the `Command.name` or `Step.key` that it belongs to
     status: Status = "missing"
@@ -221,6 +223,7 @@ class Entry:
     shell_commands: tuple[str, ...] = ()  # run by the host before the prompt is sent, or by a hook
     bundled: tuple[str, ...] = ()  # paths of the files that belong to it
     preloaded: Literal["nothing", "description", "body"] = "nothing"  # what every session pays for
+    manual: bool = False  # only a person may start it
     main: bool = False
     notes: Notes = Notes()
 

@@ -221,11 +221,11 @@ class GitTree(Tree):
         self._blobs: dict[str, tuple[Repository, str]] = {}
         self._working = working
         links: dict[str, str] = {}
-        unlisted: dict[str, str] = {}
+        unlisted = dict(working.listing.unlisted) if working else {}
         found = list(_walk(repository, commit, prefix))
         sites = {parent(path) for _, _, _, path in found if basename(path) == SITE_MARKER} - {""}
         for owner, mode, identifier, path in found:
-            places = [path, *ancestors(path)]
+            places = [*[path] * (mode == _LINK), *ancestors(path)]
             closed = [place for place in places if basename(place) in DEPENDENCY_FOLDERS and not enter(place)]
             if not sites.isdisjoint(places):
                 continue
@@ -233,7 +233,7 @@ class GitTree(Tree):
                 if basename(closed[-1]) != "__pycache__":
                     unlisted[closed[-1]] = "dependency folder"
             elif mode == _LINK:
-                links[path] = os.fsdecode(owner.blob(identifier))
+                links[path] = _link_target(os.fsdecode(owner.blob(identifier)), repository.top / prefix, path)
             else:
                 self._blobs[path] = owner, identifier
         check_file_count(len(self._blobs))
@@ -250,6 +250,12 @@ class GitTree(Tree):
             return self._working.read_file(path)
         repository, identifier = self._blobs[path]
         return repository.blob(identifier)
+
+
+def _link_target(target: str, root: Path, link: str) -> str:
+    """As on disk, an absolute link may lead back into the root."""
+    is_inside = target.startswith(os.path.join(root, ""))
+    return os.path.relpath(target, root / parent(link)).replace(os.sep, "/") if is_inside else target
 
 
 def _walk(repository: Repository, commit: str, prefix: str) -> Iterator[tuple[Repository, str, str, str]]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 _EXTENSION = re.compile(r"\.(?:md|mdc|ya?ml|json|toml|xml|txt|csv|sh|py|[mc]?js|ts)$", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _SHORTLIST = 30
+_SHORTENED = 80  # the best score of a name that is more than mistyped
 
 
 def without_extension(name: str) -> str:
@@ -17,8 +18,13 @@ def fold(name: str) -> str:
     return "".join(_WORD.findall(name.lower()))
 
 
-def nearest(name: str, candidates: Collection[str], *, noise: Iterable[str] = (), limit: int = 3) -> tuple[str, ...]:
-    """Best first. `noise` holds words that may have crept into the name, as `task` has in `shard-task`."""
+def nearest(
+    name: str, candidates: Collection[str], *, noise: Iterable[str] = (), limit: int = 3, typos_only: bool = False
+) -> tuple[str, ...]:
+    """Best first. `noise` holds words that may have crept into the name, as `task` has in `shard-task`.
+
+    `typos_only` is for open sets, where a shorter or longer name is likely to be another one.
+    """
     if len(name) > 200 or not (words := _words(name)):
         return ()
     if len(candidates) > _SHORTLIST:
@@ -30,7 +36,7 @@ def nearest(name: str, candidates: Collection[str], *, noise: Iterable[str] = ()
         score = _closeness(words, other)
         if not score and plain and plain != words:
             score = _closeness(plain, other) * 0.8
-        if score and candidate != name:
+        if score > (_SHORTENED if typos_only else 0) and candidate != name:
             scored.append((-score - (candidate.lower() == name.lower()), candidate))
     scored.sort()
     return tuple(candidate for score, candidate in scored[:limit] if score <= scored[0][0] + 5)

@@ -23,6 +23,10 @@ class Unreadable(Exception):
     """A file cannot be read; the arguments are the rule id, what is wrong, and the remedy."""
 
 
+class Unfollowed(Unreadable):
+    """A link that may work for its host, but leads where we do not read."""
+
+
 class Listing(NamedTuple):
     files: Sequence[str]
     links: Mapping[str, str]  # path to target, as written
@@ -40,7 +44,6 @@ class Tree(ABC):
         self.broken: dict[str, str] = {}  # a link that leads nowhere usable, with the reason
         self.paths = sorted(listing.files)
         self._follow_links()
-        self.paths = sorted([*self.paths, *self.aliases, *self.broken])
         self._files = set(self.paths) - self.broken.keys()
 
     @abstractmethod
@@ -48,10 +51,11 @@ class Tree(ABC):
         """The bytes of a regular file in the listing, or at least one more than the size limit."""
 
     def read(self, path: str) -> bytes:
-        if path in self.broken:
-            raise Unreadable(
-                "broken-link", self.broken[path], "Point the link at a file inside the root, or copy it in."
-            )
+        if problem := self.broken.get(path):
+            if problem == _UNLISTED:
+                raise Unfollowed("broken-link", problem, "List that folder under `include`, or copy the file in.")
+            failure = Unfollowed if problem == _OUTSIDE else Unreadable
+            raise failure("broken-link", problem, "Point the link at a file inside the root, or copy it in.")
         data = self.read_file(self.aliases.get(path, path))
         if len(data) > limits.FILE_BYTES:
             problem = f"The file is over the size limit of {limits.FILE_BYTES >> 20} MiB, and was not read"
@@ -117,6 +121,7 @@ class Tree(ABC):
 
     def _follow_links(self) -> None:
         files = set(self.paths)
+        folder_links = {}
         for link in sorted(self.listing.links):
             target, problem = self._destination(link)
             if problem:
@@ -125,11 +130,22 @@ class Tree(ABC):
                 self.aliases[link] = target
             elif not target or link.startswith(target + "/"):
                 self.broken[link] = "The link leads back to a folder that holds it"
-            elif inside := self.under(target):
-                self.aliases.update((link + path[len(target) :], path) for path in inside)
-                check_file_count(len(files) + len(self.aliases))
+            elif any(folder in self.listing.unlisted for folder in ancestors(target + "/")):
+                self.broken[link] = _UNLISTED
             else:
-                self.broken[link] = "The link leads to nothing"
+                folder_links[link] = target
+        # A linked folder may hold links too; a second round brings in the folders that those lead to.
+        for _ in range(2 if folder_links else 0):
+            self.paths = sorted([*files, *self.aliases, *self.broken])
+            for link, target in folder_links.items():
+                for path in self.under(target):
+                    if path in self.broken:
+                        self.broken[link + path[len(target) :]] = self.broken[path]
+                    else:
+                        self.aliases[link + path[len(target) :]] = self.aliases.get(path, path)
+                check_file_count(len(files) + len(self.aliases) + len(self.broken))
+        self.broken |= {link: "The link leads to nothing" for link, to in folder_links.items() if not self.under(to)}
+        self.paths = sorted([*files, *self.aliases, *self.broken])
 
     def _destination(self, link: str) -> tuple[str, str]:
         done: list[str] = []
@@ -155,6 +171,7 @@ class Tree(ABC):
 
 
 _OUTSIDE = "The link leads out of the root, and was not followed"
+_UNLISTED = "The link leads into a folder that is not scanned, and was not followed"
 
 
 class DiskTree(Tree):
@@ -196,7 +213,7 @@ class DiskTree(Tree):
                 path = folder + item.name
                 if item.name in VERSION_CONTROL:
                     continue
-                if item.name in DEPENDENCY_FOLDERS and not enter(path):
+                if item.name in DEPENDENCY_FOLDERS and not item.is_file(follow_symlinks=False) and not enter(path):
                     if item.name != "__pycache__":
                         unlisted[path] = "dependency folder"
                 elif item.is_symlink():
@@ -210,8 +227,10 @@ class DiskTree(Tree):
 
     def _link_target(self, link: str) -> str:
         target = os.readlink(link)
-        if target.startswith(self._prefix):
-            target = os.path.relpath(target, os.path.dirname(link))
+        # An absolute link may spell the root as the user does, through links of its own.
+        for prefix in (self._prefix, os.path.join(os.path.abspath(self.root), "")):
+            if target.startswith(prefix):
+                target = os.path.relpath(self._prefix + target[len(prefix) :], os.path.dirname(link))
         return target.replace(os.sep, "/")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from catalog.cli import lookup, terminal
-from catalog.discovery import replies
+from catalog.discovery import Match, replies
 from catalog.pipeline import Project
 from catalog.reports import json_output
 from catalog.reports.text import printable
@@ -24,11 +24,15 @@ def command(request: tuple[str, ...], agent: str | None, root: Path, output: str
     discovery = lookup.discover(project)
     asked = " ".join(request)
     agent = agent and lookup.from_root(agent, project)
-    with lookup.named():
-        matches = discovery.resolve(asked, agent)
-    if output == "json":
-        terminal.say(json_output.dumps({"version": 1, "matches": list(map(asdict, matches))}))
-    else:
+    matches: list[Match] = []
+    try:
+        with lookup.named():
+            matches = discovery.resolve(asked, agent)
+    finally:
+        # A script gets its JSON even when the agent is unknown.
+        if output == "json":
+            terminal.say(json_output.dumps({"version": 1, "matches": list(map(asdict, matches))}))
+    if output == "text":
         terminal.say(map(printable, replies.match_lines(matches)))
     if not matches:
         terminal.say(printable(replies.no_match(discovery, asked, agent)), err=True)

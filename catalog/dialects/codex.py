@@ -1,48 +1,95 @@
 """Codex custom agents: one TOML file each, or the older tables of config.toml."""
 
+import re
+
 from catalog.dialects.kit import servers
-from catalog.dialects.kit.frontmatter import settings
-from catalog.dialects.kit.protocol import Claim, Dialect, collection_of, host_path
+from catalog.dialects.kit.frontmatter import HeaderRules, read_header, settings
+from catalog.dialects.kit.protocol import NOT_A_DEFINITION, Claim, Dialect, collection_of, host_path, is_documentation
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import SKILL_FILE
-from catalog.model import CAPABILITIES, Invocation
+from catalog.model import CAPABILITIES, Invocation, Remedy
+from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
+from catalog.syntax.schema import known_keys
 from catalog.tree import join, parent, stem
 
 # Codex has no tool list. These are what each sandbox declares; whether the parent's setting overrides it has changed over time.
 _SANDBOXES = {"read-only": ("read",), "workspace-write": ("read", "write", "shell")}
+_PROMPT = HeaderRules(schema="generic-agent", broken="warning", forgives="all", raw_keys=("argument-hint",))
 
 
 def claim(path: str, files: Files) -> Claim | None:
     if ".codex-plugin/" in path:
         return Claim("", skip="a Codex plugin manifest, whose format is not documented")
-    project = host_path(path, files, ".codex") if path.endswith(".toml") else None
-    if project and project[1] == ["config.toml"]:
-        return Claim("configuration", project[0])
-    if project and project[1][0] == "agents":
-        roles = files.document(path.removesuffix("/".join(project[1])) + "config.toml")
-        layers = (roles.text("agents", name, "config_file") for name in roles.mapping("agents"))
-        is_layer = any(layer and join(parent(roles.source.path), layer) == path for layer in layers)
-        return Claim("") if is_layer and "name" not in files.fields(path) else Claim("agent", project[0])
+    if path in files.once(_layers) and "name" not in files.fields(path):
+        return NOT_A_DEFINITION
+    project = host_path(path, files, ".codex")
+    if project is None or is_documentation(path, files):
+        return None
+    scope, (folder, *below) = project
+    if folder == "config.toml":
+        return Claim("configuration", scope)
+    if folder == "prompts" and path.endswith(".md"):
+        return Claim("command", scope, bare=True)
+    if folder in ("agents", "agent") and (path.endswith(".toml") or "description" in files.fields(path)):
+        home = join(scope, ".codex/agents", *below[:-1], f"{stem(path)}.toml")
+        why = Remedy("Codex loads only `.toml` files under `agents/`", f"Make it the TOML file `{home}`.")
+        return Claim("agent", scope, misplaced=None if folder == "agents" and path.endswith(".toml") else why)
     return None
+
+
+def _layers(files: Files, _: str) -> frozenset[str]:
+    """The files that an `[agents.<name>]` table names. They need no name or description of their own."""
+    documents = (files.document(path) for path in files.tree.named("config.toml"))
+    return frozenset(
+        join(parent(document.source.path), layer)
+        for document in documents
+        for name in document.mapping("agents")
+        if (layer := document.text("agents", name, "config_file"))
+    )
 
 
 def sniff(path: str, files: Files) -> Claim | None:
-    if (
-        path.endswith(".toml")
-        and "\ndeveloper_instructions" in "\n" + files.source(path).text
-        and stem(path) != "config"
+    if not path.endswith(".toml") or stem(path) == "config":
+        return None
+    keys = set(re.findall(r"^[ \t]*(\w+)[ \t]*=", files.source(path).text, re.MULTILINE))
+    if "developer_instructions" in keys or (
+        "description" in keys and keys & {"sandbox_mode", "model_reasoning_effort"}
     ):
         return Claim("agent", collection_of(path), bare=True)
     return None
+
+
+def _read_prompt(reader: Reader) -> None:
+    document = read_header(reader, _PROMPT, validate=False)
+    name = stem(reader.path)
+    usage = (Invocation("Type in Codex", f"/prompts:{name}"),)
+    description = document.text("description")
+    reader.add(name, description=description, home="~/.codex/prompts/", invocations=usage, **reader.prompt())
+
+
+def _check_keys(reader: Reader, document: Document) -> None:
+    """Any key of config.toml may stand here, so only a near miss is reported."""
+    absent = known_keys("codex-agent") - document.mapping().keys() - {"name", "description", "developer_instructions"}
+    for key in document.mapping().keys() - known_keys("codex-agent"):
+        if near := nearest(key, absent, typos_only=True):
+            span = document.key_span(key)
+            reader.misspelt("unknown-key", key, span, f"Unknown key `{key}`", near[0], keys=(key,), exact=True)
+    if document.sequence("tools"):
+        message = "A Codex agent has no tool list, so `tools` limits nothing"
+        reader.fault("ignored-setting", "warning", document.key_span("tools"), message, "Use `sandbox_mode` instead.")
 
 
 def read(reader: Reader) -> None:
     if reader.claim.kind == "configuration":
         _read_configuration(reader)
         return
-    document = reader.data("codex-agent")
+    if reader.claim.kind == "command":
+        _read_prompt(reader)
+        return
+    document = reader.data("codex-agent") if reader.path.endswith(".toml") else reader.files.document(reader.path)
+    _check_keys(reader, document)
     for index in range(len(document.sequence("skills", "config"))):
         keys = ("skills", "config", index, "path")
         if path := document.text(*keys):
@@ -97,6 +144,7 @@ def _read_configuration(reader: Reader) -> None:
                 path, span, "file", "error", paths=(join(reader.folder, path),), declared=True, optional=path[0] in "/~"
             )
             layer = reader.files.document(join(reader.folder, path))
+            reader.parsed(layer)
         reader.add(
             name,
             kind="agent",

@@ -2,7 +2,16 @@
 
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings
-from catalog.dialects.kit.protocol import Claim, Dialect, agent_fields, collection_of, host_path, is_documentation
+from catalog.dialects.kit.prose import scan_names
+from catalog.dialects.kit.protocol import (
+    Claim,
+    Dialect,
+    agent_fields,
+    collection_of,
+    host_path,
+    is_documentation,
+    moved,
+)
 from catalog.dialects.kit.reader import Reader
 from catalog.model import CAPABILITIES, Invocation, Remedy
 from catalog.syntax.files import Files
@@ -20,7 +29,7 @@ def claim(path: str, files: Files) -> Claim | None:
     if basename(path) == ".cursorrules":
         return Claim("instructions", parent(path), "cursorrules")
     project = host_path(path, files, ".cursor")
-    if project is None or is_documentation(path):
+    if project is None or is_documentation(path, files):
         return (
             Claim("instructions", collection_of(path), bare=True)
             if path.endswith(".mdc") and files.fields(path)
@@ -33,6 +42,13 @@ def claim(path: str, files: Files) -> Claim | None:
         return Claim(parts[0][:-1], scope)
     if parts[0] == "rules" and (path.endswith(".mdc") or parts[-1] == "RULE.md"):
         return Claim("instructions", scope, basename(parent(path)) if parts[-1] == "RULE.md" else "")
+    if parts[0] in ("agent", "subagents", "command") and path.endswith(".md"):
+        kind = "command" if parts[0] == "command" else "agent"
+        why = f"Cursor looks in `{kind}s/`, not `{parts[0]}/`"
+        return moved(Claim(kind, scope), why, join(scope, f".cursor/{kind}s", *parts[1:]))
+    if parts[0] == "rules" and path.endswith(".md") and not files.tree.is_file(join(parent(path), "RULE.md")):
+        misplaced = Remedy("Cursor loads only `.mdc` files from `rules/`", f"Rename it to `{path}c`.")
+        return Claim("instructions", scope, misplaced=misplaced)
     if path.endswith(".mdc"):
         home = join(scope, ".cursor/rules", basename(path))
         return Claim(
@@ -72,7 +88,8 @@ def _read_callable(reader: Reader) -> None:
             message,
             "Remove it; `readonly: true` stops edits.",
         )
-    reader.links("note", [reader.scope])
+    reader.project_links()
+    scan_names(reader)
     name = (document.text("name") if kind == "agent" else "") or stem(reader.path)
     held = ("read", "network") if document.get("readonly") is True else CAPABILITIES
     reader.add(
@@ -92,7 +109,7 @@ def _read_callable(reader: Reader) -> None:
 
 def _read_rule(reader: Reader) -> None:
     document = read_header(reader, _RULE)
-    reader.links("note", [reader.scope])
+    reader.project_links()
     name = reader.claim.name or stem(reader.path)
     always = document.get("alwaysApply") is True or name == "cursorrules"
     globs = raw_value(document, "globs")
@@ -102,11 +119,17 @@ def _read_rule(reader: Reader) -> None:
         when_to_use="Always applied." if always else f"Applied to files that match {globs}" if globs else "",
         home=".cursor/rules/",
         invocations=() if always else (Invocation("Mention in Cursor", f"@{name}"),),
-        preloaded="body" if always else "description",
+        preloaded="body" if always else "description" if document.text("description") and not globs else "nothing",
         **reader.prompt(),
     )
 
 
 DIALECT = Dialect(
-    name="cursor", label="Cursor", kinds=("agent", "command", "instructions"), claim=claim, sniff=sniff, read=read
+    name="cursor",
+    label="Cursor",
+    kinds=("agent", "command", "instructions"),
+    claim=claim,
+    sniff=sniff,
+    read=read,
+    shares=("skill", "claude", "codex"),
 )

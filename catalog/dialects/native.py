@@ -1,45 +1,92 @@
 """Our own format: a `*.catalog.yaml` with `kind` and `name`, for an agent or tool that lives in code."""
 
+import re
+
 from catalog.dialects.kit.frontmatter import settings
 from catalog.dialects.kit.notes import SUFFIX, note_fields
 from catalog.dialects.kit.protocol import Claim, Dialect
 from catalog.dialects.kit.reader import Reader
-from catalog.model import CAPABILITIES, Lookup, Parameter
+from catalog.model import CAPABILITIES, Lookup, Parameter, Section
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree import basename, parent
 
+SUFFIXES = (SUFFIX, SUFFIX.replace(".yaml", ".yml"))
+_AGENT_KEYS = ("main", "tools", "sub_agents", "prompt")
+
+
+def stem_of(path: str) -> str:
+    return path.rsplit(".", 2)[0]
+
+
+def has_key(path: str, files: Files, key: str) -> bool:
+    """True even where a syntax error keeps the parser from reaching the key."""
+    if key in files.fields(path):
+        return True
+    return bool(files.document(path).problem and re.search(rf"^{key} *:", files.source(path).text, re.MULTILINE))
+
 
 def claim(path: str, files: Files) -> Claim | None:
-    if not path.endswith(SUFFIX):
+    if not path.endswith(SUFFIXES):
         return None
-    return Claim("tool" if files.fields(path).get("kind") == "tool" else "agent", parent(path))
+    fields = files.fields(path)
+    if "apiVersion" in fields:
+        return Claim("", skip="has `apiVersion`, so it belongs to some other program")
+    return Claim("tool" if str(fields.get("kind")).lower() == "tool" else "agent", parent(path))
 
 
 def read(reader: Reader) -> None:
     document = reader.data("native")
-    for key, kind in (("tools", "tool"), ("sub_agents", "agent")):
-        for name, keys in document.strings(key):
-            lookup = Lookup(name=name, kinds=(kind,), scopes=(reader.scope,), anywhere=True)
-            relation = "tool" if kind == "tool" else "sub-agent"
-            reader.refer(
-                name, document.find(keys, name), relation, "error", lookup=lookup, declared=True, delegates=True
-            )
-    held = [*document.sequence("capabilities"), *["delegate"] * bool(document.sequence("sub_agents"))]
+    is_agent = reader.claim.kind == "agent"
+    if is_agent:
+        _refer(reader, document, "tools", "tool", "tool")
+        _refer(reader, document, "sub_agents", "agent", "sub-agent")
+    else:
+        _refuse_agent_keys(reader, document)
+    delegates = is_agent and bool(document.sequence("sub_agents"))
+    held = [*document.sequence("capabilities"), *["delegate"] * delegates]
+    tools = tuple(("", f"`{name}`") for name, _ in document.strings("tools") if is_agent)
     reader.add(
-        document.text("name") or basename(reader.path).removesuffix(SUFFIX),
+        document.text("name").strip() or basename(stem_of(reader.path)),
         span=document.span("name"),
         description=document.text("basic"),
-        body=_prompt(document),
+        body=_prompt(document) if is_agent else "",
         body_line=document.span("prompt").line,
         slot=reader.claim.kind,
-        main=document.get("main") is True,
+        main=is_agent and document.get("main") is True,
         facts=settings(document, "trace"),
-        parameters=tuple(_parameter(document, index) for index in range(len(document.sequence("parameters")))),
+        parameters=_parameters(reader, document),
+        sections=(Section("Tools", tools),) if tools else (),
         capabilities=tuple(capability for capability in CAPABILITIES if capability in held),
         preloaded="description",
         **note_fields(document),
     )
+
+
+def _refer(reader: Reader, document: Document, key: str, kind: str, relation: str) -> None:
+    for name, keys in document.strings(key):
+        lookup = Lookup(name=name, kinds=(kind,), scopes=(reader.scope,), anywhere=True)
+        reader.refer(name, document.find(keys, name), relation, "error", lookup=lookup, declared=True, delegates=True)
+
+
+def _refuse_agent_keys(reader: Reader, document: Document) -> None:
+    for key in _AGENT_KEYS:
+        if key in document.mapping():
+            message, remedy = f"Only an agent has `{key}`, so it is ignored", "Remove it, or write `kind: agent`."
+            reader.fault("unknown-key", "warning", document.key_span(key), message, remedy, subject=key, keys=(key,))
+
+
+def _parameters(reader: Reader, document: Document) -> tuple[Parameter, ...]:
+    found: dict[str, Parameter] = {}
+    for index in range(len(document.sequence("parameters"))):
+        parameter = _parameter(document, index)
+        if parameter.name in found:
+            span = document.span("parameters", index, "name")
+            message = f"The parameter `{parameter.name}` is declared twice"
+            reader.fault("invalid-value", "error", span, message, "Rename one, or remove it.", subject=parameter.name)
+        elif parameter.name:
+            found[parameter.name] = parameter
+    return tuple(found.values())
 
 
 def _parameter(document: Document, index: int) -> Parameter:

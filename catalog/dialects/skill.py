@@ -11,6 +11,8 @@ from catalog.syntax.files import Files
 from catalog.tree import parent
 
 _HEADER = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
+# The shared folder, then those of hosts that add nothing to the format.
+_HOMES = (".agents", ".cursor", ".codex", ".opencode")
 
 
 def claim(path: str, files: Files) -> Claim | None:
@@ -21,9 +23,13 @@ def claim(path: str, files: Files) -> Claim | None:
         is_holder = not skill[0] or skill[0].endswith("skills")
         if not is_plugin and not (is_holder and skill[1][0].startswith(".")):
             return NOT_A_DEFINITION
-    shared = host_path(path, files, ".agents")
-    if shared and shared[1][0] == "skills":
-        return claim_skill(shared[0], shared[1][1:], files, path, host="A host", depth=None)
+    for folder in _HOMES if path.endswith(".md") else ():
+        shared = host_path(path, files, folder)
+        if shared and f"{folder}/{shared[1][0]}" in (f"{folder}/skills", ".opencode/skill"):
+            found = claim_skill(
+                shared[0], shared[1][1:], files, path, host="A host", depth=None, flat=folder == ".agents"
+            )
+            return found and replace(found, form=folder)
     return None
 
 
@@ -40,7 +46,10 @@ def read(reader: Reader) -> None:
     document = read_header(reader, _HEADER if "skills/" in reader.path else replace(_HEADER, absent="warning"))
     name = document.text("name") or folder_name(reader) or "skill"
     usage = (Invocation("Type in most hosts", f"/{name}"), Invocation("In Codex", f"${name}"))
-    reader.add(name, home=".agents/skills/", invocations=usage, **skill_fields(reader, document))
+    fields = skill_fields(reader, document)
+    if fields["slot"]:  # a copy for each host is no clash
+        fields["slot"] += reader.claim.form
+    reader.add(name, home=".agents/skills/", invocations=usage, **fields)
 
 
 DIALECT = Dialect(name="skill", label="Agent Skills", kinds=("skill",), claim=claim, sniff=sniff, read=read)

@@ -62,6 +62,8 @@ def _clipped(text: str, start: int = 0) -> str:
 
 
 def _lines(old: str, new: str) -> str:
+    if words(old) == words(new):
+        return "changed in its indentation, or in a value that is hidden here"
     before, after = (Counter(filter(None, map(words, text.split("\n")))) for text in (old, new))
     counts = {"added": (after - before).total(), "removed": (before - after).total()}
     return ", ".join(f"{counted(count, 'line')} {verb}" for verb, count in counts.items() if count) or "rearranged"

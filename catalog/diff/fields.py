@@ -14,6 +14,7 @@ from catalog.tree import Unreadable, parent
 
 PROMPT, COST, TOOLS, FILES, OTHER_KEYS = "prompt", "context_cost", "tools", "files", "other_keys"
 
+_WORD = re.compile(r"\w+")
 _LARGE_FILE_POINTER = re.compile(rb"version \S+git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
 
 
@@ -68,6 +69,7 @@ _FIELDS: dict[str, Callable[[Entry], Value]] = {
 def field_changes(old: Entry, new: Entry, sources: Sources | None) -> tuple[FieldChange, ...]:
     found = [] if old == new else list(_modelled(old, new))
     if sources:
+        found = [change for change in found if not _is_key_order(change, old, new, sources)]
         found += _other_keys(old, new, sources, found)
         found += _bundled(old, new, sources)
     return tuple(found)
@@ -84,9 +86,22 @@ def _modelled(old: Entry, new: Entry) -> Iterator[FieldChange]:
     if (before := _dependencies(old, rewritten)) != (after := _dependencies(new, rewritten)):
         yield FieldChange("dependencies", before, after)
     if rewritten:
-        yield FieldChange(PROMPT, secrets.mask(old.body), secrets.mask(new.body))
+        yield FieldChange(PROMPT, _prompt(old), _prompt(new))
     if (rewritten or introduced or old.preloaded != new.preloaded) and sum(cost(old)) != sum(cost(new)):
         yield FieldChange(COST, sum(cost(old)), sum(cost(new)))
+
+
+def _prompt(entry: Entry) -> str:
+    return secrets.mask(entry.body, prose=entry.body_language == "markdown")
+
+
+def _is_key_order(change: FieldChange, old: Entry, new: Entry, sources: Sources) -> bool:
+    """A dialect may word these fields from a mapping's keys, whose order means nothing."""
+    return (
+        change.field in ("description", "settings")
+        and sorted(_WORD.findall(str(change.old))) == sorted(_WORD.findall(str(change.new)))
+        and plain(sources.base.fields(old.path or "")) == plain(sources.head.fields(new.path or "")) != {}
+    )
 
 
 def _dependencies(entry: Entry, in_prose: bool) -> tuple[str, ...]:
@@ -108,16 +123,26 @@ def _other_keys(old: Entry, new: Entry, sources: Sources, found: list[FieldChang
     shown = {change.field for change in found}
     if PROMPT in shown and new.body_language != "markdown":
         return []  # the data is the prompt
-    keys = [
-        key
-        for key in sorted({*before, *after})
-        if key not in shown
-        and plain(before.get(key)) != plain(after.get(key))
-        and not (_is_modelled(before.get(key), old) and _is_modelled(after.get(key), new))
-    ]
+
+    def differs(key: str) -> bool:
+        was, now = before.get(key), after.get(key)
+        if (key in before, plain(was)) == (key in after, plain(now)):
+            return False
+        # A value can look modelled by chance, so some field must have changed, unless only its form did.
+        explained = shown - {"path"} or (key in before and key in after and _names(was) == _names(now))
+        return not (explained and _is_modelled(was, old) and _is_modelled(now, new))
+
+    keys = [key for key in sorted({*before, *after} - shown) if differs(key)]
     if not keys:
         return []
     return [FieldChange(OTHER_KEYS, *(tuple(key for key in keys if key in side) for side in (before, after)))]
+
+
+def _names(value: object) -> set[str]:
+    """Names mean the same in a list as with commas or spaces between, and in any order."""
+    return {
+        name for item in (value if isinstance(value, list) else [value]) for name in re.findall(r"[^,\s]+", str(item))
+    }
 
 
 def _own_data(entry: Entry, files: Files) -> dict[str, object]:

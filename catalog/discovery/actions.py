@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from catalog.discovery.vocabulary import GENERIC, root, term
 from catalog.model import Catalog, Command, Entry, Reference
 from catalog.search.terms import words
 from catalog.suggest import fold
@@ -14,6 +15,7 @@ from catalog.tree import ancestors
 # These hold other entries, or are a part of one. Nobody asks for them to do a job.
 _NOT_ASKED_FOR = frozenset({"plugin", "marketplace", "mcp-server", "hook", "step", "persona"})
 _PASSED_BY_NAME = ("template", "checklist", "task", "workflow")
+_OFFERS = re.compile(r"\blist\b.*?\b(template|checklist)s\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +96,9 @@ class Actions:
             references = menu_references(agent, command)
             kind = _parameter_kind(command)
             targets = self._targets(references)
-            if not any(target.kind != kind for target in targets):
-                names = [command.name, *(reference.text for reference in references if reference.status == "missing")]
-                targets[:0] = _implied(names, command, kind, dependencies)
+            # Where it names a file that is missing, no other is put in its place.
+            if all(target.kind == kind for target in targets) and all(r.status != "missing" for r in references):
+                targets[:0] = _implied(command, kind, dependencies)
             yield Action(agent, command, tuple(targets))
             if kind:
                 fixed = [target for target in targets if target.kind != kind]
@@ -115,18 +117,29 @@ def _unique(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _parameter_kind(command: Command) -> str:
-    """The kind of entry that a command takes, as in `*create {template}` or a bare `*checklist`."""
+    """The kind of entry that a command takes, as in `*create {template}`, a bare `*checklist`, or a list to pick from."""
     first = words(command.parameters[0])[:1] if command.parameters else []
-    return next((word for word in (*first, command.name) if word in _PASSED_BY_NAME), "")
+    offered = _OFFERS.findall(command.description[:200].lower()) if "list" not in words(command.name) else []
+    return next((word for word in (command.name, *first, *offered) if word in _PASSED_BY_NAME), "")
 
 
-def _implied(names: list[str], command: Command, kind: str, dependencies: list[Entry]) -> list[Entry]:
-    """A command that names no task means the one of its own name, or the only one that takes its kind of argument."""
-    tasks = [entry for entry in dependencies if entry.kind in ("task", "workflow")]
-    if named := [task for task in tasks if fold(task.name) == fold(names[0])]:
-        return named[:1]
-    if len(names) > 1 or kind in ("", "task", "workflow"):
-        return []
-    said = set(re.findall(r"\w+", f"{command.name} {command.description}".lower()))
-    fitting = [task for task in tasks if kind in words(f"{task.name} {task.title}")]
-    return fitting if len(fitting) == 1 else [task for task in fitting if said.issuperset(words(task.name))][:1]
+def _implied(command: Command, kind: str, dependencies: list[Entry]) -> list[Entry]:
+    """The task of a command that refers to none. Each reading counts only if it fits exactly one."""
+    tasks = [entry for entry in dependencies if entry.kind in ("task", "workflow") and entry.kind != kind]
+    own, described = _roots(command.name), f" {' '.join(words(command.description))} "
+    verb = own[0] if len(own) == 1 and not kind and term(command.name) not in GENERIC else ""
+    taking = [task for task in tasks if kind in words(f"{task.name} {task.title}")]
+    for fitting in (
+        [task for task in tasks if _roots(task.name) == own],
+        [task for task in tasks if len(name := words(task.name)) > 1 and f" {' '.join(name)} " in described],
+        taking,
+        [task for task in taking if set(words(task.name)) <= {*words(command.name), *described.split()}],
+        [task for task in tasks if verb in _roots(task.name)],
+    ):
+        if len(fitting) == 1:
+            return fitting
+    return []
+
+
+def _roots(name: str) -> list[str]:
+    return [root(term(word)) for word in words(name)]

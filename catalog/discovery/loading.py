@@ -66,9 +66,13 @@ def _needed(reference: Reference, entry: Entry, kind: str, given: set[str], agen
         return len(entry.body) < _POINTER_LENGTH
     if entry.kind in ("command", "workflow"):
         return reference.severity is not None
-    # A task that is handed one template mentions others only as examples.
+    if entry.kind != "task":
+        return False
     outright = reference.severity in ("error", "warning")
-    return entry.kind == "task" and kind in _MATERIALS and kind not in given and (outright or agent_has_it)
+    if kind == "task":
+        return outright and agent_has_it
+    # A task that is handed one template mentions others only as examples.
+    return kind in _MATERIALS and kind not in given and (outright or agent_has_it)
 
 
 def _named_in_words(action: Action, given: set[str], catalog: Catalog) -> Iterator[Entry]:

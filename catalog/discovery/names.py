@@ -82,6 +82,8 @@ class Names:
         return []
 
     def _nearest(self, name: str, kinds: Collection[str]) -> tuple[str, ...]:
+        from rapidfuzz.distance import OSA
+
         entries = [entry for entry in self._entries if not kinds or entry.kind in kinds]
         names = {entry.name for entry in entries}
         short = {file_name(entry) for entry in entries}
@@ -89,7 +91,9 @@ class Names:
         part = fold(last)
         holding = sorted((other for other in names if len(part) > 2 and part in fold(other)), key=lambda n: (len(n), n))
         near = nearest(name, names) or nearest(last, (names | short) - {""})
-        return tuple(dict.fromkeys([*near, *holding]))[:5]
+        # Names of two or three letters are common, and too short for `nearest`.
+        slips = sorted(other for other in names if len(other) < 4 and OSA.distance(part, fold(other)) == 1)
+        return tuple(dict.fromkeys([*near, *holding] or slips))[:5]
 
 
 def _spellings(entry: Entry) -> tuple[Iterable[str], ...]:

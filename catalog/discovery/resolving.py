@@ -7,15 +7,13 @@ from functools import cached_property
 from catalog.discovery.actions import Action, Actions
 from catalog.discovery.literal import SIGILS, Literal, literal, misspelt
 from catalog.discovery.loading import files_for
-from catalog.discovery.ranking import Ranking, is_viewing
+from catalog.discovery.ranking import Ranking, Scored, is_viewing
 from catalog.model import Catalog, Entry
 from catalog.search import Index
 
 _CLOSE = 0.85  # of the best score
 _MOST_CLOSE = 5
 _MOST_EXACT = 20
-
-Scored = list[tuple[float, Action]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -114,10 +112,13 @@ def _through_menus(ranked: Scored) -> Scored:
 
 
 def _close(ranked: Scored) -> list[Action]:
-    """The best and its near rivals, without those that load the same files."""
+    """The best and its near rivals, without those that load the same files, or copies of them."""
     kept: dict[object, Action] = {}
     for score, action in ranked:
         if score < ranked[0][0] * _CLOSE or len(kept) == _MOST_CLOSE:
             break
-        kept.setdefault(frozenset(target.id for target in action.targets) or action, action)
+        if any(target is action.argument for other in kept.values() for target in other.targets):
+            continue
+        same = frozenset((target.kind, target.name, target.basic) for target in action.targets)
+        kept.setdefault(same or (action.usage, action.command and action.command.description), action)
     return list(kept.values())

@@ -10,7 +10,7 @@ from catalog.search.terms import STOP_WORDS, stem, words
 
 FILLER = STOP_WORDS | frozenset(
     """about after again all also am any anything been before being both but could d did does doing done each every few
-    go going got had has have he hello her here hey hi him his its just kindly let lets like ll m many may maybe might
+    come go going got had has have he hello her here hey hi him his its just kindly let lets like ll m many may maybe might
     more most much must need needs no now off ok okay one only other out over please pls quickly re really s shall she
     should so some someone something still such t than thank thanks their them then there these they thing things those
     through time too try trying u up us using ve very via want wanna wants was way were what where whether which while
@@ -31,7 +31,6 @@ _SHORT_FORMS = {
     "dep": "dependency",
     "doc": "document",
     "env": "environment",
-    "golang": "go",
     "i18n": "internationalization",
     "infra": "infrastructure",
     "js": "javascript",
@@ -46,6 +45,16 @@ _SHORT_FORMS = {
     "tmpl": "template",
     "ts": "typescript",
 }
+_PHRASES = {
+    "end to end": "e2e",
+    "machine learning": "ml",
+    "pull request": "pr",
+    "quality assurance": "qa",
+    "user experience": "ux",
+    "user interface": "ui",
+}
+_PHRASE = re.compile(rf"\b({'|'.join(phrase.replace(' ', '[ -]') for phrase in _PHRASES)})s?\b", re.IGNORECASE)
+_GO = re.compile(r"\bGo\b(?! (?:ahead|and|back|on|over|through|to)\b)|(?<![\w-])go(?=-(?!to\b))|(?<=\bin )go\b")
 _MAKING = "create make new write draft prepare generate build produce compose author scaffold add start"
 _RUNNING = "run execute perform start launch begin conduct apply facilitate"
 _VIEWING = "show view open display see read print load list look"
@@ -53,7 +62,7 @@ _SYNONYMS = (
     _MAKING,
     _RUNNING,
     _VIEWING,
-    "new next another",
+    "new next another upcoming",
     "check validate verify",
     "check review audit inspect assess evaluate critique",
     "audit scan detect",
@@ -66,7 +75,7 @@ _SYNONYMS = (
     "performance slow latency faster speed",
     "implement develop code build",
     "upgrade update bump",
-    "migrate port move convert",
+    "migrate port move convert turn",
     "refactor clean cleanup tidy simplify restructure",
     "remove delete drop",
     "revert undo rollback",
@@ -82,6 +91,9 @@ _SYNONYMS = (
     "ui ux frontend interface",
     "project codebase repository",
     "exit quit leave",
+    "site website web",
+    "login authentication oauth",
+    "plan design strategy",
 )
 _VAGUE = (
     "get give help find take put set work file agent expert specialist pro task command skill good current existing"
@@ -104,15 +116,17 @@ def root(term: str) -> str:
         return "analy"
     for _ in range(2):
         shorter = _ENDINGS.sub("", term)
-        if len(shorter) < (4 if term.endswith(("er", "or")) else 5):
+        if len(shorter) < (4 if term.endswith(("er", "or", "y")) else 5):
             break
         term = shorter
     return term[:-1] if len(term) > 4 and term[-1] == term[-2] else term
 
 
 def split(text: str) -> list[str]:
-    """As the search splits it, and also inside `camelCase` when the text is one name."""
-    return words(text if " " in text else re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text))
+    """As the search splits it, but also inside a `camelCase` name, and with a set phrase as one word."""
+    text = text if " " in text else re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text)
+    text = _PHRASE.sub(lambda phrase: _PHRASES.get(phrase[1].lower().replace("-", " "), phrase[0]), text)
+    return words(_GO.sub("golang", text))
 
 
 def terms(text: str) -> list[str]:
@@ -130,4 +144,13 @@ def _synonyms() -> dict[str, frozenset[str]]:
 SYNONYMS = _synonyms()
 VIEWING = frozenset(terms(_VIEWING))
 # These fit nearly any request, so they may break a tie but never make a match.
-GENERIC = frozenset(terms(f"{_MAKING} {_RUNNING} {_VIEWING} {_VAGUE} next another"))
+GENERIC = frozenset(terms(f"{_MAKING} {_RUNNING} {_VIEWING} {_VAGUE} next another upcoming"))
+# What the work is done on. A definition need not mention these to fit.
+SUBJECTS = frozenset(
+    terms(
+        "app site website page code codebase class function method module package library service system project repo "
+        "folder script feature product change pr branch user customer team client endpoint server software program"
+    )
+)
+# A command whose parameter has such a name takes any words after it.
+FREE_TEXT = frozenset({"topic", "subject", "question", "query", "idea", "text", "request"})

@@ -68,10 +68,8 @@ def keeps_meaning(finding: Finding) -> bool:
     if finding.rule == "missing-reference" and _PROGRAM.search(old):
         return finding.exact and old.lower() == new.lower()  # another extension needs another interpreter
     if finding.rule in ("unknown-tool", "invalid-value"):
-        respelt = (
-            fold(old) == fold(new) and not re.search(r"[(*\[]", old.removesuffix("*")) and ("*" in old) == ("*" in new)
-        )
-        return finding.exact or respelt
+        word = re.fullmatch(r"\w[\w .:-]*\*?", old) and ("*" in old) == ("*" in new)
+        return (finding.exact and old[0] != "-") or (bool(word) and fold(old) == fold(new))
     return finding.exact
 
 

@@ -115,7 +115,8 @@ def _ends(text: str, head: re.Match[str]) -> Iterator[int]:
             and (match["sign"] != ":" or is_setting(word))
             and not re.sub(r"(?m)^[ \t]*#.*|\s", "", text[first_line : match.start()])
         )
-        if adjacent or (is_setting(word) and word not in given and _starts_statement(text, match)):
+        known = is_setting(word) or (match["table"] and "=" in text[match.end() :] and _parses(text[match.start() :]))
+        if adjacent or (known and word not in given and _starts_statement(text, match)):
             end = match.start()
             break
     stretch = text[value:end].rstrip()

@@ -49,10 +49,10 @@ def step(text: str) -> Fix | None:
         if _fails_alone(text, entry):
             for fix in _mends(text, entry):
                 alone = apply(text[: entry.end], fix.edits)[entry.key_start :]
-                if not _problem(" " * (entry.key_start - entry.start) + alone) and _advances(text, problem, fix):
+                if not _problem(" " * (entry.key_start - entry.start) + alone) and _advances(text, fix):
                     return fix
-    candidates = (*_missing_space(text, at), *_realigned(text, at))
-    return next((fix for fix in candidates if _advances(text, problem, fix, past=line_end(text, at))), None)
+    realigned = (fix for fix in _realigned(text, at) if _advances(text, fix, past=line_end(text, at)))
+    return _missing_space(text, at) or next(realigned, None)
 
 
 def header_step(text: str) -> Fix | None:
@@ -68,7 +68,7 @@ def _problem(text: str) -> Problem | None:
     return yaml.parse(Source("", text)).problem
 
 
-def _advances(text: str, problem: Problem, fix: Fix, past: int = 0) -> bool:
+def _advances(text: str, fix: Fix, past: int = 0) -> bool:
     """Whether the parser now gets beyond the edits."""
     mended = apply(text, fix.edits)
     left = _problem(mended)
@@ -150,7 +150,7 @@ def _value_mends(text: str, entry: _Entry) -> Iterator[Fix]:
 def _requoted(text: str, start: int, end: int) -> Iterator[Fix]:
     quote, inner = text[start], text[start + 1 : end - 1]
     closed = end - start > 1 and text[end - 1] == quote
-    marks = [match.start() for match in re.finditer(r"\\.|" + quote, inner) if match[0] == quote]
+    marks = [match.start() for match in re.finditer(r"\\.|''|" + quote, inner) if match[0] == quote]
     # In `"this" or "that"` the first quote is closed inside the value, so the outer two are no pair.
     first_closes = bool(marks) and not re.match(r"\w", inner[marks[0] + 1 :]) and inner[marks[0] - 1] not in " (=:["
     if closed and not (first_closes and len(marks) % 2 == 0):
@@ -198,12 +198,11 @@ def _tabs(text: str, at: int) -> Fix | None:
     return Fix("indented with spaces", tuple(edits))
 
 
-def _missing_space(text: str, at: int) -> Iterator[Fix]:
+def _missing_space(text: str, at: int) -> Fix | None:
     """`key:value` is one word to YAML, and the fault shows on its line or on the next."""
     found = re.compile(r"^ *[a-z][\w-]*:(?=[^\s/])", re.MULTILINE)
-    for match in found.finditer(text, line_start(text, max(at - 1, 0)), line_end(text, at)):
-        edits = (insert(match.end(), " "),)
-        yield Fix("put a space after a key's colon", edits)
+    match = found.search(text, line_start(text, max(at - 1, 0)), line_end(text, at))
+    return match and Fix("put a space after a key's colon", (insert(match.end(), " "),))
 
 
 def _realigned(text: str, at: int) -> Iterator[Fix]:
@@ -241,13 +240,7 @@ def _run_on(text: str) -> Fix | None:
     lines = []
     in_example = "<example>" in text[opener.end() : line_end(text, opener.end())].rpartition("</example>")[2]
     for line in _LINE.finditer(text, line_end(text, opener.end()) + 1):
-        field = re.match(r"[ \t]*([A-Za-z_][\w-]*)[ \t]*[:=]", line[0])
-        word = field[1] if field else ""
-        if is_setting(word) or (not in_example and word[:1].islower() and word not in ("user", "assistant")):
-            break
-        if not in_example and (
-            line[0].startswith("#") or "tool" in word.lower() or is_setting(word.lower()) > (word == "Context")
-        ):
+        if _ends_description(line[0], in_example):
             break
         in_example = "<example>" in line[0].rpartition("</example>")[2] or (in_example and "</example>" not in line[0])
         lines += [line] if line[0].strip() else []
@@ -256,3 +249,13 @@ def _run_on(text: str) -> Fix | None:
     style = "|-" if "\n\n" in text[opener.end() : lines[-1].start()] or "<example>" in text else ">-"
     edits = insert(opener.end(), f"{style}\n  "), *(insert(line.start(), "  ") for line in lines)
     return Fix("made the description a block of indented text", edits)
+
+
+def _ends_description(line: str, in_example: bool) -> bool:
+    """A damaged field counts too: a tool list that became part of the description would limit nothing."""
+    word, colon = re.findall(r"^\W*([\w-]*)[^\s:=]*[ \t]*([:=]?)", line)[0]
+    if in_example or word in ("user", "assistant", "Context"):
+        return bool(colon) and is_setting(word) and word != "context"
+    field = bool(colon) and (word[:1].islower() or is_setting(word.lower()))
+    listing = "tool" in word.lower() or (is_setting(word) and len(line.split()) < 3)
+    return line.startswith("#") or field or listing

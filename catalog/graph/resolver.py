@@ -10,7 +10,7 @@ from catalog.config import Config
 from catalog.dialects import DIALECTS
 from catalog.graph.suggestions import Suggester
 from catalog.model import Entry, Lookup, Reference
-from catalog.suggest import fold
+from catalog.suggest import fold, nearest
 from catalog.syntax.files import Files
 from catalog.tree import ancestors, basename, join
 
@@ -55,13 +55,19 @@ class Resolver:
             if hit.get("target") == entry.id and not reference.declared:
                 return None
             return replace(reference, **hit)
-        if reference.optional or self._is_external(reference):
+        plugin = self._absent_plugin(reference)
+        if plugin and not reference.optional and not self._is_listed(reference):
+            meant = self._in_plugin_like(plugin, reference, entry)
+            if meant and reference.severity:  # it could still be a plugin from elsewhere
+                return replace(reference, severity="warning", suggestions=(meant,))
+        if plugin or reference.optional or self._is_listed(reference):
             return replace(reference, status="external") if reference.severity or reference.declared else None
         if reference.severity is None:
             return None
         if reference.outside_code and self._files.in_code(reference.path or entry.path or "", reference.span.start):
             return None
-        return self._suggester.explain(reference, entry)
+        explained = self._suggester.explain(reference, entry)
+        return explained if explained.suggestions or not reference.if_near else None
 
     def _by_paths(self, reference: Reference) -> dict[str, Any] | None:
         tree = self._files.tree
@@ -97,6 +103,7 @@ class Resolver:
                 return _hit(near[0])
         if any(kind in lookup.kinds and fold(name) == fold(lookup.name) for kind, name in dialect.builtins):
             return {"status": "external"}
+        named = [other for other in named if not _in_another_project(other, entry)]
         if not lookup.anywhere or not named:
             return None
         rivals = _closest([other for other in named if other.kind == named[0].kind], entry)
@@ -106,11 +113,22 @@ class Resolver:
             return _hit(rivals[0]) | {"status": "ambiguous", "candidates": tuple(other.id for other in rivals)}
         return _hit(rivals[0])
 
-    def _is_external(self, reference: Reference) -> bool:
-        if reference.lookup and reference.lookup.anywhere:
-            plugin, colon, _ = reference.lookup.name.partition(":")
-            if colon and " " not in reference.lookup.name and plugin not in self._plugins:
-                return True
+    def _absent_plugin(self, reference: Reference) -> str:
+        """The plugin of a `plugin:name`, if this tree does not hold it."""
+        lookup = reference.lookup
+        if lookup is None or not lookup.anywhere or lookup.by_title or ":" not in lookup.name or " " in lookup.name:
+            return ""
+        plugin = lookup.name.partition(":")[0]
+        return "" if plugin in self._plugins else plugin
+
+    def _in_plugin_like(self, plugin: str, reference: Reference, entry: Entry) -> str:
+        """The same name in a plugin of this tree whose own name is nearly that."""
+        name = reference.text.rpartition(":")[2]
+        groups = {other.group for other in self._by_name.get(fold(name), ()) if other.dialect == entry.dialect}
+        return next((f"{group}:{name}" for group in nearest(plugin, groups, typos_only=True)), "")
+
+    def _is_listed(self, reference: Reference) -> bool:
+        """Whether the configuration says that it lives elsewhere."""
         spellings = (reference.text, basename(reference.text), *reference.paths[:1]) if self._external else ()
         return any(fnmatchcase(text, pattern) for pattern in self._external for text in spellings)
 
@@ -124,6 +142,14 @@ def _names(entry: Entry) -> Iterator[str]:
 
 def _hit(entry: Entry) -> dict[str, Any]:
     return {"status": "resolved", "target": entry.id, "target_path": entry.path}
+
+
+def _in_another_project(other: Entry, entry: Entry) -> bool:
+    """Projects side by side in one tree do not see each other's definitions."""
+    if not all(one.at_home and one.slot and not one.group for one in (other, entry)):
+        return False
+    outer, inner = sorted((other.scope, entry.scope), key=len)
+    return outer not in (inner, "", *ancestors(inner))
 
 
 def _closest(named: list[Entry], entry: Entry) -> list[Entry]:

@@ -79,6 +79,12 @@ class Suggester:
         names = {
             without_extension(name) if bare else name for name, path in files.items() if path not in self._tree.broken
         }
+        # Where `x.md` may stand for `x.agent.md`, suggest names in that short form.
+        short, dot, extension = wanted.rpartition(".")
+        for long in dict.fromkeys(basename(path).removeprefix(short) for path in reference.paths if short):
+            if not long.endswith(dot + extension):
+                continue
+            names = {name.removesuffix(long) + dot + extension if name.endswith(long) else name for name in names}
         return tuple(text.removesuffix(wanted) + name for name in nearest(wanted, names, noise=(reference.relation,)))
 
     def _namesakes(self, reference: Reference, entry: Entry) -> tuple[str, ...]:
@@ -89,8 +95,10 @@ class Suggester:
         paths = [
             other.scope if other.owns_scope else other.path
             for other in self._by_name.get(without_extension(name), ())
-            if other.path and other.dialect == entry.dialect and other is not entry
+            if other.path and other.dialect == entry.dialect and other is not entry and other.kind != "mcp-server"
         ]
+        if reference.relation == "link" and (from_root := join(entry.scope, reference.text)) not in reference.paths:
+            paths = [from_root] if self._tree.is_file(from_root) else paths
         if not paths and reference.paths:
             paths = [path for path in self._tree.named(name) if path in entry.bundled]
         searched = set(map(parent, reference.paths))

@@ -34,7 +34,8 @@ def chunks(name: str, parts: Iterable[Part], *, fence_prose: bool = True) -> lis
     found = [f"# {_text((name,))}"]
     for part in parts:
         if lines := [text for block in part.blocks for text in _block(block, fence_prose)]:
-            origin = f" ({part.origin[0].lower()}{part.origin[1:]})" if part.origin else ""
+            adds = part.origin and not part.title.endswith(part.origin.rpartition(" ")[2])
+            origin = f" ({part.origin[0].lower()}{part.origin[1:]})" if adds else ""
             found += [f"## {_text((part.title,))}{origin}"] * bool(part.title) + lines
     # Nothing in a file may steer the terminal that this is printed on.
     return [_CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", chunk) for chunk in found]

@@ -26,10 +26,10 @@ def size(text: str) -> int:
 
 
 def fit(sections: Sequence[Section], room: int) -> list[str]:
-    """Each section is sure of an equal share, and what is left goes to the earlier ones."""
+    """Half of the room is shared equally, so that no section is crowded out. The rest goes to the earlier ones."""
     fillings = [_Filling(section) for section in sections if section.count]
     room -= _FRAME * len(fillings)
-    share = room // max(1, len(fillings))
+    share = room // 2 // max(1, len(fillings))
     room -= sum(filling.take(share) for filling in fillings)
     for filling in fillings:
         room -= filling.take(room)

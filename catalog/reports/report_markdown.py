@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from catalog.diff import Change, Report, describe
+from catalog.diff import Change, FieldChange, Report, describe
 from catalog.diff.describing import label
 from catalog.diff.fields import COST, PROMPT, TOOLS
 from catalog.model import BUILTIN, Finding
@@ -15,7 +15,8 @@ from catalog.wording import counted, noun, series
 
 MAX_BYTES = 64_000  # GitHub takes 65,536 characters; the rest is for whoever posts it, to add a marker and a link
 
-_NAMES_SHOWN = 15
+_NAMES_SHOWN = 30
+_NOTABLE_TOKENS = 100
 _SHORT_FIELD = 120
 _LONG_FIELD = 1_500
 
@@ -65,6 +66,20 @@ def _is_edited(change: Change) -> bool:
     return change.type != "changed" or bool(change.fields)
 
 
+def _interest(change: Change) -> int:
+    """Removals, edits, additions, and last the entries that only moved."""
+    if not (change.old and change.new):
+        return 2 if change.new else 0
+    return 3 if all(field.field == "path" for field in change.fields) else 1
+
+
+def _is_notable(field: FieldChange) -> bool:
+    """Whether it belongs in the table, which has other ways to show a rename and a gain."""
+    if field.field == COST and isinstance(field.old, int) and isinstance(field.new, int):
+        return abs(field.new - field.old) >= _NOTABLE_TOKENS
+    return field.field not in ("name", "path", "capabilities")
+
+
 def _some(items: Sequence[str], total: int) -> str:
     return series([*items, *[f"{total - len(items):,} more"] * (total > len(items))])
 
@@ -73,12 +88,15 @@ class _Writer:
     def __init__(self, report: Report, links: Links) -> None:
         self._report, self._links = report, links
         self._names = Counter((entry.kind, entry.name) for entry in report.head.entries)
+        self._still_there = {item.path for item in report.head.entries}
+        self._still_there |= {item.path for item in report.head.findings} | {item.path for item in report.head.skipped}
 
     def sections(self) -> list[Section]:
         report = self._report
-        gains = [change for change in report.changes if change.gains]
+        # What was trusted already and can now do more matters most.
+        gains = sorted((change for change in report.changes if change.gains), key=lambda change: not change.old)
         breaks = [change for change in report.changes if change.breaks]
-        edits = [change for change in report.changes if _is_edited(change)]
+        edits = sorted(filter(_is_edited, report.changes), key=_interest)
         faults = [finding for finding in report.new_findings if finding.severity != "note"]
         notes = [finding for finding in report.new_findings if finding.severity == "note"]
         fixed = report.fixed_findings
@@ -139,7 +157,7 @@ class _Writer:
     def _summary(self, change: Change) -> str:
         said = [self._fate(change)] if change.type != "changed" else []
         for field in change.fields:
-            if field.field not in ("name", "path", "capabilities", COST):
+            if _is_notable(field):
                 worded = describe(field, code, most=3)
                 said.append(worded if len(worded) <= _SHORT_FIELD else f"{label(field.field)} changed")
         said = said or [describe(field, code) for field in change.fields]
@@ -149,7 +167,8 @@ class _Writer:
     def _fate(self, change: Change) -> str:
         old, new = change.old, change.new
         if not (old and new):
-            return f"**{change.type}**"
+            remains = old and old.path in self._still_there
+            return f"**{change.type}**" + ": its file remains, but no longer defines it" * bool(remains)
         return (
             f"**renamed** from {code(old.name)}" if old.name != new.name else f"**moved** from {code(old.path or '')}"
         )
@@ -157,7 +176,7 @@ class _Writer:
     def _detail(self, change: Change) -> str:
         entry = change.entry
         source = (self._links.line if change.new else self._links.former_line)(entry.path or "")
-        lines = [f"- {change.type}: {link(code(entry.path or ''), source)}"]
+        lines = [f"- file: {link(code(entry.path or ''), source)}"]
         if not (change.old and change.new) and entry.basic:
             lines.append(f"- summary: {code(entry.basic)}")
         for field in change.fields:
@@ -167,13 +186,13 @@ class _Writer:
             users = [self._named(user, "basic") for user in change.affects[:_NAMES_SHOWN]]
             lines.append(f"- affects: {_some(users, len(change.affects))}")
         diffs = [prompt_diff(str(field.old), str(field.new)) for field in change.fields if field.field == PROMPT]
-        return "\n\n".join([f"#### {self._subject(change)}", "\n".join(lines), *filter(None, diffs)])
+        return "\n\n".join([f"#### {self._subject(change)}, {change.type}", "\n".join(lines), *filter(None, diffs)])
 
     def _new_finding(self, finding: Finding) -> str:
         owner = self._report.head.by_id.get(finding.entry or "")
         about = [link(code(finding.rule), self._links.page(f"rules/{finding.rule}.html"))]
         if owner and self._links.site:
-            about.append(f"in {self._named(owner.id, 'troubleshooting')}")
+            about.append(link("troubleshooting", self._links.entry(owner, "troubleshooting")))
         said = " ".join(_sentences(finding.message, finding.remedy))
         place = self._place(finding.path, finding.span.line)
         return f"- **{finding.severity}** at {place}: {said} ({', '.join(about)})"

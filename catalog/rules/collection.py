@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from catalog.dialects import DIALECTS
 from catalog.model import Finding
 from catalog.rules.registry import Graph, rule
 from catalog.syntax import secrets
 
 _HOMES = (("/Users/", "/"), ("/home/", "/"), (":\\Users\\", "\\"), (":\\\\Users\\\\", "\\"))
+_BEFORE_HOME = r"(?:(?<![\w./:}-])|(?<=file://)|(?<=\b[A-Z]:)|(?<=/mnt/c))"
 _NOBODY = re.compile(
     r"(?:my|your|some|the|app|test|dev|non|target)?[-_]?(?:user|name|username|root|login|account)?s?\d*|you|me|example|shared|public|default"
     r"|runner|node|ubuntu|debian|ec2-user|azureuser|vscode|codespace|linuxbrew|jenkins|git|pi|admin|administrator|deploy|site|www|ci"
-    r"|foo|alice|bob|john|jane|(?:john|jane|j)[._-]?doe|developer|jovyan|vagrant|docker|coder|agent|claude|sandbox|projects?|work|te?mp|data|x+|.",
+    r"|foo|alice|bob|john|jane|(?:john|jane|j)[._-]?doe|developer|jovyan|vagrant|docker|coder|agent|sandbox|projects?|work|te?mp|data|x+|.",
     re.IGNORECASE,
 )
 
@@ -71,10 +73,10 @@ def personal_path(graph: Graph) -> Iterator[Finding]:
         source = graph.files.source(path)
         for prefix, separator in _HOMES:
             if prefix in source.text:
-                lead = r"(?<![\w./:}-])" if prefix[0] == "/" else "[A-Za-z]"
+                lead = _BEFORE_HOME if prefix[0] == "/" else "[A-Za-z]"
                 pattern = rf"{lead}{re.escape(prefix)}(\w[\w.-]*+){re.escape(separator)}"
                 for match in re.finditer(pattern, secrets.mask(source.text)):
-                    if not _NOBODY.fullmatch(match[1]):
+                    if not _NOBODY.fullmatch(match[1]) and match[1] not in DIALECTS:
                         yield Finding(
                             rule="personal-path",
                             severity="warning",

@@ -15,6 +15,8 @@ from catalog.syntax import secrets
 from catalog.syntax.files import Files
 
 _IGNORE = re.compile(r"(?:<!--|#|//)\s*catalog-ignore\b:?((?:[ ,]+[a-z]+(?:-[a-z]+)+)*)")
+# The rest of the comment's line, then the next line with text, or all of the fenced block that it opens.
+_NEXT_BLOCK = re.compile(r"[^\n]*+\s*+(?:(`{3,}+|~{3,}+)(?s:.*?)\n[ \t]*\1)?")
 _EXCERPT_LENGTH = 160
 
 
@@ -88,7 +90,9 @@ def _ignores(files: Files, path: str) -> dict[int, list[str]]:
     for comment in _IGNORE.finditer(source.text) if "catalog-ignore" in source.text else ():
         span = source.span(comment.start())
         alone = not source.text[comment.start() - span.column + 1 : comment.start()].strip()
-        found[span.line + alone] = comment[1].replace(",", " ").split()
+        covered = _NEXT_BLOCK.match(source.text, comment.end()) if alone else None
+        last = span.line + (covered[0].count("\n") if covered else 0)
+        found |= dict.fromkeys(range(span.line, last + 1), comment[1].replace(",", " ").split())
     return found
 
 

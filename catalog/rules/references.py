@@ -7,7 +7,7 @@ from catalog.model import Entry, Finding, Reference, Severity
 from catalog.rules.registry import Graph, rule
 from catalog.tree import leaves_root
 
-_NOUNS = {"link": "linked file", "member": "member", "mcp-server": "MCP server"}
+_NOUNS = {"data": "data file", "link": "linked file", "member": "member", "mcp-server": "MCP server"}
 
 
 def _finding(
@@ -118,6 +118,21 @@ def ambiguous_reference(graph: Graph) -> Iterator[Finding]:
                     f"Say which, as in `{names[0]}`.",
                     suggestions=names[:3],
                 )
+
+
+@rule("reference")
+def unusable_reference(graph: Graph) -> Iterator[Finding]:
+    """An agent preloads a skill that only a person may start.
+
+    The host leaves out a skill with `disable-model-invocation: true`, and the agent runs without it. Remove that
+    setting from the skill, or the skill from the agent's list.
+    """
+    for entry in graph.entries:
+        for reference in entry.references:
+            if reference.automatic and reference.target and graph.by_id[reference.target].manual:
+                message = f"`{reference.text}` is not loaded, since only a person may start it"
+                remedy = f"Remove `disable-model-invocation` from {reference.target_path}, or drop this reference."
+                yield _finding("unusable-reference", "warning", entry, reference, message, remedy)
 
 
 @rule("reference")

@@ -8,12 +8,16 @@ from catalog.config import Config
 from catalog.dialects import DIALECTS
 from catalog.dialects.kit.protocol import Claim, Dialect
 from catalog.dialects.kit.reader import Reader
-from catalog.model import TOP, Entry, Finding, Skipped
+from catalog.model import SEVERITIES, TOP, Entry, Finding, Skipped
 from catalog.scan import identity, sidecars
-from catalog.scan.claims import claim_all
+from catalog.scan.claims import claim_all, empty_file, internal_error
+from catalog.syntax import header, secrets
 from catalog.syntax.files import Files
+from catalog.tree import Unfollowed
 
 Progress = Callable[[str, int, int], None]
+
+_HEADER_FAULTS = ("missing-header", "unclosed-header", "bad-header-marker", "unclosed-fence")
 
 
 class Scan(NamedTuple):
@@ -42,18 +46,18 @@ def _read(path: str, claim: Claim, dialect: Dialect, files: Files) -> Reader:
     try:
         dialect.read(reader)
     except Exception as error:  # one file must never stop the rest
-        message = (
-            f"catalog failed while reading this file ({type(error).__name__}); the fault is catalog's, not the file's"
-        )
-        reader.fault("internal-error", "warning", TOP, message, "Please report it, with the file.")
+        reader.findings.append(internal_error(path, error))
         if not reader.entries:
             reader.add(path.rpartition("/")[2].partition(".")[0])
     if failure := files.failures.get(path):
         rule, message, remedy = failure.args
         reader.findings.clear()  # they would all be about the empty stand-in
-        reader.fault(rule, "warning" if rule == "broken-link" and "root" in message else "error", TOP, message, remedy)
+        reader.fault(rule, "warning" if isinstance(failure, Unfollowed) else "error", TOP, message, remedy)
     elif not reader.text.strip():
+        reader.findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
         del reader.findings[1:]
+        if reader.entries and not reader.findings:
+            reader.findings.append(empty_file(path))
     elif (encoding := reader.source.encoding) != "utf-8":
         wide = encoding.startswith(("utf-16", "utf-32"))
         said = (
@@ -62,9 +66,17 @@ def _read(path: str, claim: Claim, dialect: Dialect, files: Files) -> Reader:
             else "is not UTF-8, so its host garbles accented letters"
         )
         reader.fault("wrong-encoding", "error" if wide else "warning", TOP, f"The file {said}", "Save it as UTF-8.")
+    if _header_may_be_in_body(reader):
+        reader.entries = [replace(entry, body=secrets.mask(entry.body, prose=True)) for entry in reader.entries]
     if claim.misplaced:
         # The host never reads it, so it refuses nothing in it, and its name shadows no other.
         reader.findings = [replace(f, severity="warning") if f.severity == "error" else f for f in reader.findings]
         reader.entries = [replace(entry, slot="", preloaded="nothing") for entry in reader.entries]
         reader.fault("misplaced-file", "warning", TOP, *claim.misplaced)
     return reader
+
+
+def _header_may_be_in_body(reader: Reader) -> bool:
+    """A body is published, so one that holds settings by mistake must lose their secrets."""
+    faulty = any(finding.rule in _HEADER_FAULTS for finding in reader.findings)
+    return faulty or (not reader.body_start and header.is_displaced(reader.text))

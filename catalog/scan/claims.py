@@ -35,12 +35,16 @@ def claim_all(files: Files, config: Config) -> Claims:
     loose = []
     for path in tree.paths:
         if path.rpartition(".")[2].lower() not in _READABLE:
-            if path in tree.broken and basename(parent(path)) in DEFINITION_FOLDERS and not selection.reason(path):
+            if path in tree.broken and _may_hold_definitions(path) and not selection.reason(path):
                 claims.findings.append(_unreadable(path, files))
         elif is_sidecar(path, files):
-            if not selection.reason(path):
+            if selection.reason(path):
+                continue
+            if path in files.failures:
+                claims.findings.append(_unreadable(path, files))
+            else:
                 claims.sidecars.append(path)
-        elif (found := _claim(path, files, config)) is None:
+        elif (found := _guarded_claim(path, files, config, claims.findings)) is None:
             loose.append(path)
         elif found[1].kind or found[1].skip:
             if reason := selection.reason(path) or found[1].skip:
@@ -49,7 +53,7 @@ def claim_all(files: Files, config: Config) -> Claims:
                 claims.taken[path] = found
     _follow_siblings(claims)
     _merge_links(claims, files)
-    _report_strays(claims, [path for path in loose if path.endswith(".md")], files, selection)
+    _report_strays(claims, loose, files, selection)
     claims.skipped.sort()
     return claims
 
@@ -60,6 +64,26 @@ def _check_dialect_names(config: Config) -> None:
             near = nearest(name, DIALECTS, limit=1)
             remedy = f"Did you mean `{near[0]}`?" if near else f"Use one of {', '.join(sorted(DIALECTS))}."
             raise config.error(("dialects", pattern), f"There is no dialect `{name}`. {remedy}")
+
+
+def _may_hold_definitions(link: str) -> bool:
+    """A linked folder of definitions, a link inside one, or a host's whole folder."""
+    name = basename(link)
+    return bool({name, basename(parent(link))} & DEFINITION_FOLDERS) or (name[0] == "." and name[1:] in DIALECTS)
+
+
+def internal_error(path: str, error: Exception) -> Finding:
+    message = f"catalog failed while reading this file ({type(error).__name__}); the fault is catalog's, not the file's"
+    remedy = "Please report it, with the file."
+    return Finding(rule="internal-error", severity="warning", path=path, message=message, remedy=remedy)
+
+
+def _guarded_claim(path: str, files: Files, config: Config, findings: list[Finding]) -> Claimed | None:
+    try:
+        return _claim(path, files, config)
+    except Exception as error:  # one file must never stop the rest
+        findings.append(internal_error(path, error))
+        return None
 
 
 def _claim(path: str, files: Files, config: Config) -> Claimed | None:
@@ -116,15 +140,33 @@ def _merge_links(claims: Claims, files: Files) -> None:
 
 
 def _report_strays(claims: Claims, loose: list[str], files: Files, selection: Selection) -> None:
-    """A Markdown file among agents that nobody claimed may be an agent that lost its header."""
+    """A file that nobody claimed may be an agent that lost its header, or one whose content could not be seen."""
     folders = {parent(path) for path, (_, claim) in claims.taken.items() if claim.kind == "agent" and parent(path)}
     for path in loose:
-        if parent(path) in folders and not is_documentation(path) and not selection.reason(path):
-            files.source(path)
-            if path in files.failures:
-                claims.findings.append(_unreadable(path, files))
-            else:
-                claims.skipped.append(Skipped(path, "sits among agents, but has no header with a description"))
+        among_agents = parent(path) in folders and path.endswith(".md")
+        expected = among_agents or _named_like_a_definition(path)
+        blank = expected and not files.source(path).text.strip()
+        failure = files.failures.get(path)
+        if not (failure or blank or among_agents) or is_documentation(path) or selection.reason(path):
+            continue
+        if blank:
+            claims.findings.append(_unreadable(path, files) if failure else empty_file(path))
+        elif failure:
+            claims.skipped.append(Skipped(path, failure.args[1][0].lower() + failure.args[1][1:]))
+        else:
+            claims.skipped.append(Skipped(path, "sits among agents, but has no header with a description"))
+
+
+def _named_like_a_definition(path: str) -> bool:
+    """Markdown in a folder of agents, or the standing instructions that are named after a host, in capitals."""
+    name = basename(path).removesuffix(".md")
+    standing = name.isupper() and name.lower() in ("agents", *DIALECTS)
+    return path.endswith(".md") and (standing or basename(parent(path)) in ("agents", "subagents"))
+
+
+def empty_file(path: str) -> Finding:
+    remedy = "Fill it in, or remove it."
+    return Finding(rule="empty-file", severity="warning", path=path, message="The file is empty", remedy=remedy)
 
 
 def _unreadable(path: str, files: Files) -> Finding:

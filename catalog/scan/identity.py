@@ -24,7 +24,9 @@ def assign(entries: list[Entry]) -> list[Entry]:
         name = " ".join(unicodedata.normalize("NFC", entry.name).split())
         description = unicodedata.normalize("NFC", entry.description)
         body = entry.body if entry.body_language == "markdown" else ""
-        basic = basic_line(entry.basic or description, body) or basic_line(entry.title or name, "")
+        basic = basic_line(unicodedata.normalize("NFC", entry.basic) or description, body) or basic_line(
+            entry.title or name, ""
+        )
         url = page_url(entry.path or "", key)
         done[identifier] = replace(entry, id=identifier, url=url, name=name, description=description, basic=basic)
     return list(done.values())

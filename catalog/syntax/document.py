@@ -1,12 +1,17 @@
 """Parsed data that still knows where each key and value stands."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from catalog import limits
 from catalog.model import KeyPath, Span
+from catalog.syntax.secrets import SECRET_KEYS
 from catalog.syntax.source import Source
+
+# Text that was written with escapes is never found, and each search for it reads the whole value.
+_MISSES = 100
 
 
 class Place(NamedTuple):
@@ -45,6 +50,7 @@ class Document:
         self.start = start
         self._locate = locate
         self._cursors: dict[KeyPath, int] = {}
+        self._misses: Counter[KeyPath] = Counter()
 
     @cached_property
     def places(self) -> Places:
@@ -112,9 +118,12 @@ class Document:
     def find(self, keys: KeyPath, text: str) -> Span:
         """Where some text stands inside a value. Asking again for the same value moves on through it."""
         place = self.place(keys)
-        at = self.source.text.find(text, self._cursors.get(keys, place.start), place.end)
-        if at < 0:
-            at = self.source.text.find(text, place.start, place.end)
+        at = -1
+        if self._misses[keys] < _MISSES:
+            at = self.source.text.find(text, self._cursors.get(keys, place.start), place.end)
+            if at < 0:
+                self._misses[keys] += 1
+                at = self.source.text.find(text, place.start, place.end)
         if at < 0:
             return self.source.span(place.start, place.end)
         self._cursors[keys] = at + len(text)
@@ -128,7 +137,8 @@ def scalar_text(value: object) -> str:
 def flatten(value: object) -> str:
     """Any data as one run of text. `- NOTE: x` in a list of prose parses as a map, and reads back as written."""
     if isinstance(value, dict):
-        return "; ".join(f"{key}: {flatten(item)}" if item is not None else key for key, item in value.items())
+        shown = ((key, "(hidden)" if key in SECRET_KEYS else item) for key, item in value.items())
+        return "; ".join(f"{key}: {flatten(item)}" if item is not None else key for key, item in shown)
     if isinstance(value, list):
         return "; ".join(map(flatten, value))
     return "" if value is None else scalar_text(value).strip()

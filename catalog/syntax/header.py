@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _OPENING = re.compile(r"(\s*+)---(-*[ \t]*)(?:\n|\Z)")
 _CLOSING = re.compile(r"\n---(.*)")
+_DISPLACED = re.compile(r"---[ \t]*+\n[a-z][\w-]*+:")
 _UNOPENED = re.compile(r"(?:name|description):")
 _FIELDS = re.compile(r"(?:(?:[\w.-]+:|[ \t]+\S|- |# ?[a-z])[^\n]*(?:\n|\Z)|\n(?=[ \t]+\S|[a-z_-]+:))*+")
 _FIELD = re.compile(r"^(?:- )?[A-Za-z_][\w.-]*:", re.MULTILINE)
@@ -39,6 +40,11 @@ def split(text: str) -> Header | None:
             return header._replace(end=end, body_start=min(closing.end() + 1, len(text)), after_closing=closing[1])
     end = _fields_end(text, header.start)
     return header._replace(end=end, body_start=end, closed=False)
+
+
+def is_displaced(text: str) -> bool:
+    """Whether something like a header stands near the top, after text that keeps a host from seeing it."""
+    return _DISPLACED.search(text, 0, 2000) is not None
 
 
 def _fields_end(text: str, start: int) -> int:

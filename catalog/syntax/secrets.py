@@ -4,30 +4,57 @@ It works on text, not on parsed data, because the lines most often quoted are th
 """
 
 import re
+from collections.abc import Iterator
 
 SECRET_KEYS = ("env", "environment", "headers", "http_headers", "auth", "oauth")
 
 _NAMES = "|".join(SECRET_KEYS)
-_KEY = re.compile(rf"""(?<![\w-])["']?(?:{_NAMES})["']?(?:\.[\w."'-]{{1,200}})?[ \t]*+[:=]""", re.IGNORECASE)
-_TABLE = re.compile(rf"""^[ \t]*\[\[?(?:[^\]\n]{{0,300}}\.)?["']?(?:{_NAMES})["']?(?:\.[^\]\n]*)?\]""", re.MULTILINE)
-_NEXT_TABLE = re.compile(r"""^[ \t]*\[[\w."' \[-]+\]+[ \t]*$""", re.MULTILINE)
-_FLOW_START = re.compile(r"\s*+(?:&\S+\s+)?[\[{]")
-_FLOW_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|[\[\]{}]""")
+_DOTTED = r"""(?:\.(?:[\w-]{1,200}+|"[^"\n]{0,200}+"|'[^'\n]{0,200}+')){0,9}+"""
+_KEY = re.compile(rf"""(?:{_NAMES})["']?{_DOTTED}[ \t]*+[:=]""")
+_WORD_CHARACTER = re.compile(r"[\w-]")
+_TABLE = re.compile(
+    rf"""\n[ \t]*+\[\[? *+(?:[^\]\n]{{0,300}}\.)?["']?(?:{_NAMES})["']?{_DOTTED} *+\]*+(?=[ \t]*+(?:[\n#]|\Z|[\w-]++ ?=))"""
+)
+_LONG_STRING = r'"""(?s:.*?)(?:"""|\Z)|' + r"'''(?s:.*?)(?:'''|\Z)"
+_NEXT_TABLE = re.compile(rf"""{_LONG_STRING}|(\n[ \t]*+\[\[?\w[\w."' -]*+\]++[ \t]*+(?=[\n#]))""")
+_FLOW_START = re.compile(r"\s*+(?:[&!]\S{1,100}+\s++)?(?:[\[{]|\"\"\"|''')")
+_FLOW_TOKEN = re.compile(rf"""{_LONG_STRING}|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'|[\[\]{{}}]""")
 _LINE = re.compile(r"[^\n]*\n?")
-_OWN_KEY = re.compile(r"""[ \t]*(?:- )?(?:"[\w.-]+"[ \t]*:|[A-Za-z_][\w.-]{0,60}(?::(?=\s)|[ \t]+=(?= )))""")
+_OWN_KEY = re.compile(r"""[ \t]*+(?:- )?(?:"[\w.-]++"[ \t]*+:|[A-Za-z_][\w.-]{0,60}+(?::(?=\s)|[ \t]++=(?= )))""")
+_CAPITAL_KEY = re.compile(r"""["']?[A-Z][\w-]*+["']?[ \t]*+[:=]""")
+_ALIAS = re.compile(r"\*([\w-]+)")
+_ANCHOR = re.compile(r"&(?<!\S&)([\w-]+)")
+
+Region = tuple[int, int]
 
 
-def mask(text: str) -> str:
-    """The same text at the same offsets, with each character of a secret value turned into `*`."""
+def mask(text: str, *, prose: bool = False) -> str:
+    """The same text at the same offsets, with each character of a secret value turned into `*`.
+
+    `prose` is for text that may have swallowed some data: there `the environment: fast` is words, and no key.
+    """
+    regions = [*_tables(text), *_values(text, _secret_keys(text, prose))]
+    if "&" in text and (
+        aliases := {name for start, end in _merged(regions) for name in _ALIAS.findall(text, start, end)}
+    ):
+        regions += _values(text, (anchor.span() for anchor in _ANCHOR.finditer(text) if anchor[1] in aliases))
     pieces: list[str] = []
     done = 0
-    for start, end in sorted(_regions(text)):
-        if end > done:
-            start = max(start, done)
-            first, *rest = text[start:end].split("\n")
-            pieces += text[done:start], "\n".join([_hide(first, 0), *map(_hide_value, rest)])
-            done = end
+    for start, end in _merged(regions):
+        first, *rest = text[start:end].split("\n")
+        pieces += text[done:start], "\n".join([_hide(first, 0), *map(_hide_value, rest)])
+        done = end
     return "".join([*pieces, text[done:]])
+
+
+def _merged(regions: list[Region]) -> list[Region]:
+    merged: list[Region] = []
+    for start, end in sorted(regions):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
 
 
 def _hide(line: str, keep: int) -> str:
@@ -43,43 +70,64 @@ def _hide_value(line: str) -> str:
     return _hide(line, key.end() if key else 0)
 
 
-def _regions(text: str) -> list[tuple[int, int]]:
-    regions = []
+def _tables(text: str) -> Iterator[Region]:
+    lines = "\n" + text  # a pattern that starts with a line end is found far sooner than one with `^`
     at = 0
-    while table := _TABLE.search(text, at):
-        following = _NEXT_TABLE.search(text, table.end())
-        at = following.start() if following else len(text)
-        regions.append((table.end(), at))
-    at = 0
-    while key := _KEY.search(text, at):
-        at = _flow_end(text, key.end()) if _FLOW_START.match(text, key.end()) else _block_end(text, key)
-        regions.append((key.end(), at))
-    return regions
+    while table := _TABLE.search(lines, at):
+        at = next((found.start() for found in _NEXT_TABLE.finditer(lines, table.end()) if found[1]), len(lines))
+        yield table.end() - 1, at - 1
+
+
+def _secret_keys(text: str, prose: bool) -> Iterator[Region]:
+    # U+0130 is the one letter whose lower case is longer, which would shift the offsets.
+    for key in _KEY.finditer(text if prose else text.replace("\u0130", "I").lower()):
+        start = key.start()
+        if start and _WORD_CHARACTER.match(text, start - 1):
+            continue
+        lead = text[max(start - 200, 0) : start].rpartition("\n")[2]
+        if not prose or not lead.strip(" \t-\"'") or lead.endswith(".") or _FLOW_START.match(text, key.end()):
+            yield start - lead.endswith(('"', "'")), key.end()
+
+
+def _values(text: str, keys: Iterator[Region]) -> Iterator[Region]:
+    """What stands under each key. No stretch is scanned twice, however many keys it holds."""
+    flow_end = block_end = line_end = 0
+    for start, end in keys:
+        if start < flow_end:
+            continue
+        if _FLOW_START.match(text, end):
+            flow_end = _flow_end(text, end)
+            # A stray bracket in an unquoted value must not unmask the rest of its line.
+            if line_end < flow_end and (line_end := text.find("\n", flow_end)) < 0:
+                line_end = len(text)
+            yield end, line_end
+        elif start >= block_end:
+            block_end = _block_end(text, start, end)
+            yield end, block_end
 
 
 def _flow_end(text: str, start: int) -> int:
     depth = 0
     for token in _FLOW_TOKEN.finditer(text, start):
         depth += (token[0] in "[{") - (token[0] in "]}")
-        if depth <= 0 and token[0] in "]}":
-            # A stray bracket in an unquoted value must not unmask the rest of its line.
-            end = text.find("\n", token.end())
-            return end if end >= 0 else len(text)
+        if depth <= 0:
+            return token.end()
     return len(text)
 
 
-def _block_end(text: str, key: re.Match[str]) -> int:
-    indent = key.start() - text.rfind("\n", 0, key.start()) - 1
-    lines = _LINE.finditer(text, key.end())
+def _block_end(text: str, key_start: int, key_end: int) -> int:
+    before = text[text.rfind("\n", 0, key_start) + 1 : key_start]
+    indent = len(before) - len(before.lstrip(" \t-")) if text[key_start] == "&" else len(before)
+    lines = _LINE.finditer(text, key_end)
     first = next(lines)
     end = first.end()
-    unindented = indent > 0 and not first[0].strip()
+    # The author may have forgotten to indent the values: a key in capitals still belongs to them.
+    unindented = not first[0].strip() and not text[key_start].isupper()
     for line in lines:
         content = line[0].lstrip(" \t")
         depth = len(line[0].expandtabs()) - len(content.expandtabs()) if content.strip() else indent + 1
         inside = depth > indent or content.startswith("#") or (depth == indent and content.startswith("- "))
-        # The author may have forgotten to indent the values: a key in capitals still belongs to them.
-        if not inside and not (unindented and depth == indent and content[:1].isupper()):
+        if not inside and not (unindented and _CAPITAL_KEY.match(content)):
             break
         end = line.end()
     return end

@@ -62,7 +62,14 @@ def decode(data: bytes) -> tuple[str, str, bool]:
     """The text with its own line ends, its encoding, and whether it had a byte order mark."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
-            return data[len(mark) :].decode(encoding, "replace"), encoding, True
+            try:
+                return (
+                    data[len(mark) :].decode(encoding, "strict" if encoding == "utf-8" else "replace"),
+                    encoding,
+                    True,
+                )
+            except UnicodeDecodeError:
+                return data[len(mark) :].decode(errors="catalog-cp1252"), "mixed", True
     # Real text files hold the odd NUL, left by a damaged paste.
     if b"\0" in data and len(data.translate(None, _CONTROL_BYTES)) < len(data) * 0.95:
         return *_unmarked_utf16(data), False

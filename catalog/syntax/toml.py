@@ -7,12 +7,13 @@ from typing import Any
 
 from catalog import limits
 from catalog.model import KeyPath
+from catalog.syntax import secrets
 from catalog.syntax.document import Document, Place, Places, Problem, too_deep
 from catalog.syntax.source import Source
 
 _STRING = (
-    r'"""(?:[^"\\]|\\.|"(?!""))*+(?:"{3,5}|\\?\Z)|'
-    r"'''(?:[^']|'(?!''))*+(?:'{3,5}|\Z)|"
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:"{3,5}|\\?\Z)|'
+    r"'''(?:[^']++|'(?!''))*+(?:'{3,5}|\Z)|"
     r'"(?:[^"\\\n]|\\[^\n])*+"?|'
     r"'[^'\n]*+'?"
 )
@@ -74,9 +75,10 @@ def _reword(said: str, source: Source) -> Problem:
 
 
 def _salvage(text: str, places: Places) -> dict[str, Any]:
-    """The top-level strings of a broken file, as written."""
+    """The top-level strings of a broken file, as written. One that was left open may have run on over secrets."""
+    masked = secrets.mask(text, prose=True)
     return {
-        str(keys[0]): text[place.start : place.end].strip("\"'").strip()
+        str(keys[0]): masked[place.start : place.end].strip("\"'").strip()
         for keys, place in places.items()
         if len(keys) == 1 and text[place.start : place.start + 1] in ("'", '"')
     }

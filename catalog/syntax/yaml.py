@@ -4,6 +4,7 @@ Data is built from parser events, without recursion, so that depth and alias exp
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ import yaml
 
 from catalog import limits
 from catalog.model import KeyPath
+from catalog.syntax import secrets
 from catalog.syntax.document import Document, Place, Places, Problem, too_deep
 from catalog.syntax.source import Source
 
@@ -27,6 +29,11 @@ _SPECIAL_FLOAT = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?[ \t]*(?:Z|[-+][\d:]+)?")
 _TOP_KEY = re.compile(r"^([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_TABS_ALONE = re.compile(r"(?<![^\n]) *+\t[ \t]*+(?=[\n#]|\Z)")
+_ESCAPED_PAIR = re.compile(r"\\\\|\\u([dD][89abAB][\da-fA-F]{2})\\u([dD][c-fC-F][\da-fA-F]{2})", re.A)
+_FILLER = "\U0010fffd"
+_VARIABLE_NAME = re.compile(r"[\w.-]*")
 
 _QUOTE_IT = "Put the value in quotes."
 _ADVICE = (
@@ -88,14 +95,45 @@ def parse(
 ) -> Document:
     """Parse a stretch of the source. `text` stands in for it after a repair that kept every offset."""
     builder = _Builder(start, any_tag)
-    text = source.text[start:end] if text is None else text
+    text = _as_hosts_see_it(source.text[start:end] if text is None else text)
     try:
         builder.read(text)
     except _Stop as stop:
         builder.problem = stop.problem
     except yaml.YAMLError as error:
+        if "invalid Unicode character escape" in str(error) and (joined := _ESCAPED_PAIR.sub(_join_pair, text)) != text:
+            return parse(source, start, text=joined, any_tag=any_tag)
         builder.problem = _reword(error, text, start)
-    return Document(source, builder.data, lambda: builder.places, builder.problem, start)
+        builder.drop_swallowed_secrets(text)
+        if "\t" in text and (indented := _without_tabs(source, start, text, builder.problem)):
+            return indented
+    places = builder.places
+    return Document(source, builder.data, lambda: places, builder.problem, start)
+
+
+def _as_hosts_see_it(text: str) -> str:
+    """Blank what only our YAML 1.1 parser takes for a line end or for indentation. Every offset is kept."""
+    if not text.isascii():
+        text = text.replace("\x85", " ").replace("\u2028", " ").replace("\u2029", " ")
+    return _TABS_ALONE.sub(_spaces, text) if "\t" in text else text
+
+
+def _without_tabs(source: Source, start: int, text: str, problem: Problem) -> Document | None:
+    """What a file that is indented with tabs was meant to say. The problem stands."""
+    tabs = [at for run in _INDENT.finditer(text) for at in range(*run.span()) if text[at] == "\t"]
+    if not tabs:
+        return None
+    spaced = parse(source, start, text=_INDENT.sub(lambda run: run[0].replace("\t", "  "), text))
+    added = [start + at + count + 1 for count, at in enumerate(tabs)]
+    places = {keys: Place(*(at - bisect_left(added, at) for at in place)) for keys, place in spaced.places.items()}
+    return None if spaced.problem else Document(source, spaced.data, lambda: places, problem, start)
+
+
+def _join_pair(match: re.Match[str]) -> str:
+    """JSON writes an emoji as two escapes, which our parser takes only as one."""
+    if not match[1]:
+        return match[0]
+    return f"\\U{ord(bytes.fromhex(match[1] + match[2]).decode('utf-16-be')):08x}{_FILLER * 2}"
 
 
 def recover(source: Source, start: int, end: int, known: Collection[str], problem: Problem | None) -> Document:
@@ -114,7 +152,7 @@ def recover(source: Source, start: int, end: int, known: Collection[str], proble
             data |= alone.data
             places |= {keys: place for keys, place in alone.places.items() if keys}
         else:
-            raw = text[match.end() : stop].rstrip()
+            raw = secrets.mask(text[match.start() : stop], prose=True)[len(match[0]) :].rstrip()
             quoted = len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "'\""
             data[key] = raw[1:-1] if quoted else raw.strip()
             places[key,] = Place(*match.span(1), match.end(), match.end() + len(raw))
@@ -147,6 +185,14 @@ class _Builder:
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._nodes = 0
         self._expanded = 0
+        self._quoted: list[tuple[_Frame, KeyPath, int, int]] = []
+
+    def drop_swallowed_secrets(self, text: str) -> None:
+        """A quote that was left open runs on to the next one, over whatever keys lie between."""
+        for frame, path, start, end in self._quoted:
+            raw = text[start - self._offset + 1 : end - self._offset - 1]
+            if path[-1] != -1 and secrets.mask(raw, prose=True) != raw:
+                frame.value[path[-1]] = raw.partition("\n")[0]
 
     def read(self, text: str) -> None:
         loader = _Loader(text)
@@ -171,10 +217,17 @@ class _Builder:
     def _scalar(self, event: Any, start: int, end: int) -> None:
         if event.tag and event.tag != "!" and not self._any_tag and not event.tag.startswith("tag:yaml.org,2002:"):
             self.problem = self.problem or _invalid("an unquoted `!` starts a value", start, _QUOTE_IT)
-        value = event.value if event.style or event.tag or self._wants_key() else _plain(event.value)
+        value = event.value.replace(_FILLER, "")
+        if not self._wants_key():
+            value = value if event.style or event.tag else _plain(value)
+        elif (holder := self._stack[-1].path) and holder[-1] in secrets.SECRET_KEYS:
+            # In `env: {KEY=value}` the secret is part of a key, and keys are published.
+            value = _VARIABLE_NAME.findall(value)[0] if "=" in value or ":" in value or " " in value else value
         if event.anchor:
             self._anchors[event.anchor] = value, 1 + len(event.value) // 100
-        self._add(value, start, end)
+        path = self._add(value, start, end)
+        if event.style in ("'", '"') and path and event.start_mark.line < event.end_mark.line:
+            self._quoted.append((self._stack[-1], path, start, end))
 
     def _wants_key(self) -> bool:
         return bool(self._stack) and self._stack[-1].key is None and isinstance(self._stack[-1].value, dict)
@@ -222,7 +275,9 @@ class _Builder:
             # `{{name}}` parses as a map used for a key; JavaScript turns such a key into text too.
             frame.key, frame.key_place = value if isinstance(value, str) else f"[{start}]", key_place
             if frame.key in frame.value and self.problem is None:
-                self.problem = Problem("duplicate-key", f"The key `{value}` is given twice", start, "Keep one of them.")
+                self.problem = Problem(
+                    "duplicate-key", f"The key `{frame.key}` is given twice", start, "Keep one of them."
+                )
             return (*frame.path, frame.key, -1)
         else:
             path, key_place = (*frame.path, frame.key), frame.key_place

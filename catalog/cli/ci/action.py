@@ -20,7 +20,7 @@ from catalog.model import CatalogError
 from catalog.pipeline import Project
 from catalog.reports import github
 from catalog.reports.links import links_for
-from catalog.reports.markup import link
+from catalog.reports.markup import code, link
 from catalog.reports.report_markdown import markdown
 from catalog.revision import Repository, path_in_repository
 from catalog.wording import series
@@ -57,6 +57,8 @@ def _report() -> int:
     faults = [finding for finding in report.new_findings if finding.severity != "note"]
     terminal.say(github.annotations(faults, path_in_repository(project.root)))
     text = markdown(report, links_for(project, report, _input("site-url")))
+    if pushed := _event("pull_request", "head", "sha"):
+        text += f" The pull request was at {code(pushed[:10])}."
     if artifact := _input("artifact-url"):
         text += f" {link('Download the site', artifact)}."
     _publish(text, is_news=bool(report.changes or faults or report.fixed_findings or report.config_changed))
@@ -97,7 +99,7 @@ def _publish(text: str, *, is_news: bool) -> None:
     except Refused as refusal:
         instead = "The report is in the job's summary."
         if _event("pull_request", "head", "repo", "full_name") != repository:
-            terminal.say(github.remark("notice", f"A pull request from a fork cannot be commented on. {instead}"))
+            terminal.say(github.remark("note", f"A pull request from a fork cannot be commented on. {instead}"))
         else:
             remedy = "To comment, the job needs gh and the permission `pull-requests: write`."
             terminal.say(github.remark("warning", f"The comment was not written: {refusal}\n{instead} {remedy}"))

@@ -40,7 +40,7 @@ def _is_by(user: dict[str, Any], login: str) -> bool:
 def _login() -> str:
     """Empty for a workflow's or an app's token, which is no user's."""
     try:
-        return str(next(_values(_api("user")), {}).get("login", ""))
+        return next((str(user["login"]) for user in _values(_api("user"))), "")
     except Refused:
         return ""
 

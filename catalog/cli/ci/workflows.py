@@ -58,7 +58,9 @@ def write_workflows(system: str, root: Path, source: str | None) -> Iterator[str
             ".github/workflows/catalog.yml": _filled("github-pull-requests.yml", values),
             ".github/workflows/catalog-pages.yml": _filled("github-pages.yml", values),
         }
-        advice = ["To publish, choose GitHub Actions as the source under Settings, Pages."]
+        advice = [
+            "To publish, choose GitHub Actions as the source under Settings, Pages. A repository has one such site."
+        ]
     else:
         files, advice = _for_gitlab(top, _filled("gitlab.yml", values))
     for name in files:
@@ -82,7 +84,7 @@ def _for_gitlab(top: Path, text: str) -> tuple[dict[str, str], list[str]]:
     if not os.path.lexists(main) or (main.is_file() and b"\n.catalog:" in main.read_bytes()):
         return {_GITLAB_MAIN: text}, []
     advice = f"{_GITLAB_MAIN} was left alone. Add this to it:\n\ninclude:\n  - local: {_GITLAB_INCLUDED}\n"
-    return {_GITLAB_INCLUDED: text}, [advice]
+    return {_GITLAB_INCLUDED: text}, [advice, "If the project has a Pages site already, delete the job catalog-pages."]
 
 
 def _filled(template: str, values: dict[str, str]) -> str:

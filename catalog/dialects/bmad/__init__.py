@@ -56,6 +56,8 @@ def _is_launcher(path: str, files: Files) -> bool:
     below = _LAUNCHER.search(path) if "." in path[: path.rfind("/") + 1] else None
     if below is None or (not files.once(layout.roots) and not files.once(layout.modules)):
         return False
+    if not below[1].startswith("bmad") and files.fields(path).keys() >= {"name", "description"}:
+        return False  # someone's own agent, perhaps made from one of BMAD's
     if below[1].lower().startswith("bmad/") or layout.holds_v4_agent(files, path):
         return True
     text = files.source(path).text

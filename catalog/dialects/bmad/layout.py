@@ -6,7 +6,7 @@ from typing import NamedTuple
 from catalog.syntax import yaml
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent
+from catalog.tree import ancestors, basename, join, parent
 
 KINDS = {
     "agents": "agent",
@@ -24,6 +24,7 @@ CORES = (".bmad-core", "bmad-core", "bmad-agent")
 INSTALL_FOLDERS = ("_bmad", ".bmad", "bmad")
 PACK_MANIFESTS = ("config.yaml", "config.yml", "manifest.yml", "manifest.yaml")
 
+_SOURCE_MODULE = re.compile(r"((?:.*/)?src/(?:modules/)?([\w-]+))/agents/")
 _FENCE = re.compile(r"^[ \t]*```ya?ml[ \t]*\n", re.MULTILINE)
 _FENCE_END = re.compile(r"^```", re.MULTILINE)
 _QUOTED_COMMAND_NOTE = re.compile(r'^([ \t]*- *"[^"\n]+")( *- [^\n]*)$', re.MULTILINE)
@@ -94,6 +95,16 @@ def search_path(files: Files, root: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([root, *(folder for folder in shared if folder in known)]))
 
 
+def lacks_core(files: Files, root: str) -> bool:
+    """A pack's source, or some agents, kept apart from the core that they will be installed with."""
+    if basename(root).startswith(".bmad-"):
+        return False  # an installed pack has its own copies
+    return not any(
+        basename(folder) in CORES or {"core-config.yaml", "core-config.yml"} & {*files.tree.children(folder)}
+        for folder in files.once(search_path, root)
+    )
+
+
 def is_pack(files: Files, root: str) -> bool:
     return basename(root) not in (*CORES, "common") and any(files.tree.is_file(join(root, n)) for n in PACK_MANIFESTS)
 
@@ -119,7 +130,10 @@ def modules(files: Files, _: str = "") -> dict[str, str]:
         if isinstance(code := files.fields(path).get("code"), str) and "name" in files.fields(path):
             found[parent(path)] = code
     for path in files.tree.paths:
-        if "bmad/" in path and (match := re.match(r"((?:[^.][^/]*/)*?([_.]?)bmad/([a-z][\w-]*))/", path)):
+        if path.endswith(".agent.yaml") and (match := _SOURCE_MODULE.match(path)):
+            if "persona:" in files.source(path).text and not any(folder in found for folder in ancestors(path)):
+                found[match[1]] = match[2]
+        elif "bmad/" in path and (match := re.match(r"((?:[^.][^/]*/)*?([_.]?)bmad/([a-z][\w-]*))/", path)):
             installed = match[2] == "_" or files.tree.is_file(join(match[1], "config.yaml"))
             if installed and match[3] != "custom":
                 found.setdefault(match[1], match[3])

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Container
 
-from catalog.dialects.bmad import layout
+from catalog.dialects.bmad import core, layout
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import Lookup, Severity, Span
 from catalog.suggest import without_extension
@@ -19,6 +19,7 @@ _MENTION = re.compile(
     r"|(?P<name>\w++(?:-\w++)++(?:\.ide)?(?:\.(?:md|ya?ml))?)(?![/{*-])"
     r")"
 )
+_ROOT = re.compile(r"^(?:\{root\}|\.?bmad-[\w-]+)/")
 _FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 _ILLUSTRATION = re.compile(r"\be\.g\b|\bexample|such as|\bif (?:it )?exists|optional", re.IGNORECASE)
 _CALLED_BEFORE = re.compile(r"\b(task|template|checklist):? [`'\"]?$", re.IGNORECASE)
@@ -45,8 +46,16 @@ class Mentions:
         )
 
     def declare(self, folder: str, name: str, span: Span, relation: str = "", via: str = "") -> None:
-        paths = self.candidates((folder,), name)
-        self.reader.refer(name, span, relation or layout.kind_of(folder), "error", paths=paths, declared=True, via=via)
+        """`folder` is empty where the name may be that of a template, a task or a checklist."""
+        folders = (folder,) if folder else ("templates", "tasks", "checklists")
+        path = _ROOT.sub("", name)
+        paths = self.candidates(("", *folders) if "/" in path else folders, path)
+        optional = self._from_absent_core(folders, basename(path))
+        relation = relation or layout.kind_of(folder)
+        self.reader.refer(name, span, relation, "error", paths=paths, declared=True, optional=optional, via=via)
+
+    def _from_absent_core(self, folders: tuple[str, ...], name: str) -> bool:
+        return self.reader.files.once(layout.lacks_core, self.reader.scope) and core.supplies(folders, name)
 
     def scan(self, start: int, end: int, *, via: str = "", defined: Container[str] = ()) -> None:
         """`via` names the command that the text describes, where a name is meant more literally than elsewhere."""
@@ -76,7 +85,8 @@ class Mentions:
         severity: Severity | None = "warning" if outright and not self._is_sample(match, before) else None
         span = self.reader.source.span(*match.span())
         paths = self.candidates((folder,), file, roots)
-        self.reader.refer(match[0], span, layout.kind_of(folder), severity, paths=paths, via=via)
+        optional = self._from_absent_core((folder,), file)
+        self.reader.refer(match[0], span, layout.kind_of(folder), severity, paths=paths, optional=optional, via=via)
 
     def _name(self, match: re.Match[str], before: str, via: str) -> None:
         written = match["name"]
@@ -93,7 +103,7 @@ class Mentions:
                 severity = "warning"
             elif suffix == "template" or (called and quoted):
                 severity = "warning" if _VERB_BEFORE.search(before) or (called and quoted) else "note"
-        if not known and not severity:
+        if not known and (not severity or self._from_absent_core(RESOURCE_FOLDERS, name)):
             return
         span = self.reader.source.span(*match.span())
         if name != written:

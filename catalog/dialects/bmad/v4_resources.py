@@ -8,11 +8,12 @@ from catalog.dialects.bmad import layout
 from catalog.dialects.bmad.mentions import Mentions
 from catalog.dialects.kit.frontmatter import settings
 from catalog.dialects.kit.reader import Reader
-from catalog.model import TOP, KeyPath, Section, Step
+from catalog.model import TOP, KeyPath, Lookup, Section, Step
 from catalog.syntax import header, markdown, secrets
 from catalog.syntax.document import Document, flatten
 from catalog.tree import basename, join, stem
 
+_ANYONE = ("various", "any", "all", "user", "human")
 _LANGUAGES = {"md": "markdown", "yml": "yaml", "txt": "text"}
 
 
@@ -121,19 +122,17 @@ def _step_keys(document: Document, top: KeyPath) -> Iterator[tuple[KeyPath, str]
 
 
 def _step(document: Document, mentions: Mentions, keys: KeyPath, phase: str, number: str) -> Step:
-    reader = mentions.reader
     for path, value in document.walk(*keys):
         if not isinstance(value, str):
             continue
-        if path[-1] == "agent" and value not in ("various", "any"):
-            for name in filter(None, re.split(r"\s*[/|]\s*", value.strip())):
-                mentions.declare("agents", name, document.find(path, name), via=number)
+        if path[-1] == "agent":
+            for name in re.split(r"\s*[/|,]\s*| or | and ", value.partition("(")[0].strip()):
+                if name and name not in _ANYONE:
+                    mentions.declare("agents", name, document.find(path, name), via=number)
         elif path[-1] == "task" and " " not in value:
             mentions.declare("tasks", value, document.find(path, value), via=number)
         elif path[-1] == "uses" and " " not in value:
-            folders = ("",) if "/" in value else ("templates", "tasks", "checklists")
-            paths = mentions.candidates(folders, value)
-            reader.refer(value, document.find(path, value), "resource", "error", paths=paths, declared=True, via=number)
+            mentions.declare("", value, document.find(path, value), "resource", via=number)
         elif path[-1] in ("uses", "notes", "action"):
             mentions.scan(*document.place(path)[2:])
     fields = document.mapping(*keys)
@@ -163,6 +162,11 @@ def read_pack(reader: Reader) -> None:
         if source := document.text("files", index, "source"):
             span = document.find(("files", index, "source"), source)
             reader.refer(source, span, "member", "error", paths=(join(reader.folder, source),), declared=True)
+    for index in range(len(document.sequence("agents"))):
+        if code := document.text("agents", index, "code"):
+            lookup = Lookup(name=code, kinds=("agent",), scopes=(reader.scope,))
+            span = document.find(("agents", index, "code"), code)
+            reader.refer(code, span, "member", "error", lookup=lookup, declared=True)
     group = layout.group_of(reader.scope, reader.files)
     reader.add(
         document.text("code") or document.text("name") or basename(reader.folder),

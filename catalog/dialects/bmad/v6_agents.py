@@ -10,6 +10,7 @@ from catalog.dialects.bmad.v4_agent import bulleted, labelled
 from catalog.dialects.bmad.v4_resources import common_fields
 from catalog.dialects.bmad.v6_paths import Paths
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
+from catalog.dialects.kit.protocol import is_documentation
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import folder_name, skill_fields
 from catalog.model import CAPABILITIES, Command, Invocation, KeyPath, Section
@@ -177,11 +178,15 @@ def read_skill(reader: Reader) -> None:
     paths = Paths(reader, reader.folder)
     paths.scan(reader.source, reader.body_start)
     for path in fields["bundled"]:
-        if path.endswith(".md") and basename(path).startswith(("step-", "workflow")):
+        if path.endswith(".md") and not is_documentation(path) and "template" not in path:
             paths.scan(reader.files.source(path))
     name = document.text("name") or folder_name(reader)
     customize = reader.files.document(join(reader.folder, "customize.toml"))
     reader.parsed(customize)
+    for table in ("agent", "workflow"):
+        for text, keys in customize.strings(table, "persistent_facts"):
+            if text.startswith("file:"):
+                paths.refer(text[5:], customize.find(keys, text[5:]), "error", customize.source, declared=True)
     if reader.claim.kind == "agent":
         agent = customize.mapping("agent") or reader.files.fields(join(reader.folder, "bmad-skill-manifest.yaml"))
         names = (agent.get("displayName") or agent.get("name"), agent.get("title"))

@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 
 from catalog.dialects.bmad import layout
-from catalog.dialects.kit.reader import Reader, is_placeholder
+from catalog.dialects.kit.reader import Reader, is_pattern, is_placeholder
 from catalog.model import KeyPath, Lookup, Severity, Span
 from catalog.syntax.document import Document
 from catalog.syntax.source import Source
 from catalog.tree import basename, join, parent
 
 _INSTALLED = re.compile(r"(?:\{project-root\}/)?(?:_bmad|\.bmad|bmad|\{bmad_folder\})/([\w-]+)/?(.*)")
+_STEP_FILE = re.compile(r"(?:steps[\w-]*/)?step-[\w-]+\.md")
 _VARIABLE = re.compile(r"\{([\w-]+)\}")
 _IN_PROSE = re.compile(
     r"(?:\{project-root\}/(?:_bmad|\.bmad|bmad|\{bmad_folder\})|\{(?:installed_path|workflow_path|skill-root)\}|(?<![\w./}])\.\.?)"
@@ -18,6 +19,7 @@ _IN_PROSE = re.compile(
 )
 _MADE_BY_INSTALLER = ("_config", "_memory", "_cfg", "custom", "render", "memory")
 _WRITTEN_LATER = re.compile(r"output|wip|status|destination|install$|cache", re.IGNORECASE)
+_LOAD = re.compile(r"\b(?:load|read|follow|execute)\b[^.]{0,40}$", re.IGNORECASE)
 _ILLUSTRATION = re.compile(r"\be\.g\b|\bexample|such as|\bif (?:it )?exists|^\s*#\s", re.IGNORECASE)
 
 
@@ -42,7 +44,6 @@ class Paths:
                 self.declare(document, keys)
 
     def refer_to_skill(self, name: str, span: Span, *, via: str, path: str | None = None) -> None:
-        # A skill of another module may be installed beside this one, so only a source module's own miss is sure.
         lookup = Lookup(name=name, kinds=("skill", "agent", "workflow"), scopes=(self.reader.scope,), anywhere=True)
         self.reader.refer(name, span, "skill", "error", lookup=lookup, declared=True, via=via, path=path)
 
@@ -52,8 +53,9 @@ class Paths:
             before = source.text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
             # Any other relative path is likelier to be in the user's project, or in a document to be written.
             ours = written[0] == "{" or basename(written).startswith(("step-", "workflow"))
-            severity: Severity | None = "warning" if ours and not _ILLUSTRATION.search(before) else None
-            self.refer(written, source.span(*match.span()), severity, source)
+            ours = ours or (written.endswith((".md", ".yaml", ".csv", ".xml")) and bool(_LOAD.search(before)))
+            sample = is_placeholder(written.partition("/")[2]) or _ILLUSTRATION.search(before)
+            self.refer(written, source.span(*match.span()), "warning" if ours and not sample else None, source)
 
     def refer(
         self,
@@ -78,11 +80,13 @@ class Paths:
         text = _VARIABLE.sub(lambda match: self.variables.get(match[1], match[0]), written[:500])
         variable, _, rest = text.partition("/")
         if variable in ("{installed_path}", "{workflow_path}", "{skill-root}"):
-            return None if is_placeholder(rest) else ((join(self.home, rest),), False)
+            return None if is_pattern(rest) else ((join(self.home, rest),), False)
+        if _STEP_FILE.fullmatch(text):
+            return (join(folder, text), join(self.home, text)), False
         if variable in (".", ".."):
-            return None if is_placeholder(rest) or not rest else ((join(folder, text), join(self.home, text)), False)
+            return None if is_pattern(rest) or not rest else ((join(folder, text), join(self.home, text)), False)
         installed = _INSTALLED.fullmatch(text)
-        if installed is None or is_placeholder(installed[2]) or ":" in installed[2]:
+        if installed is None or is_pattern(installed[2]) or ":" in installed[2]:
             return None
         code, rest = installed.groups()
         folders = self._module_folders(code)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from catalog.dialects.claude import layout, manifests, prompts
+from catalog.dialects.claude import hooks, layout, manifests, prompts
 from catalog.dialects.claude.tools import TOOLS
 from catalog.dialects.kit.protocol import (
     Claim,
@@ -13,6 +13,7 @@ from catalog.dialects.kit.protocol import (
     enclosing,
     host_path,
     is_documentation,
+    moved,
 )
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, is_skill_file
@@ -39,7 +40,7 @@ def claim(path: str, files: Files) -> Claim | None:
         return Claim("plugin", parent(parent(path)), form="plugin")
     if path.endswith(layout.MARKETPLACE):
         return Claim("marketplace", parent(parent(path)))
-    if is_documentation(path):
+    if is_documentation(path, files):
         return None
     plugin = enclosing(path, files.once(layout.plugins))
     if plugin and (found := _claim_in_plugin(path, *plugin, files)):
@@ -59,21 +60,26 @@ def _claim_component(path: str, scope: str, parts: list[str], files: Files) -> C
     return None
 
 
-def _moved(found: Claim | None, why: str, home: str) -> Claim | None:
-    return found and replace(found, misplaced=Remedy(why, f"Move it to `{home}`."))
+def _has_hooks(path: str, files: Files) -> bool:
+    return bool(files.document(path).problem or files.fields(path).keys() & {"hooks", "agent"})
 
 
 def _claim_in_project(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
-    if parts[0] + "s" in _FOLDERS:
-        right = [parts[0] + "s", *parts[1:]]
+    meant = re.sub(r"^sub-?", "", parts[0].lower()).removesuffix("s") + "s"
+    if meant in _FOLDERS and meant != parts[0]:
+        right = [meant, *parts[1:]]
         why = f"Claude Code looks in `{right[0]}/`, not `{parts[0]}/`"
-        return _moved(_claim_component(path, scope, right, files), why, join(scope, ".claude", *right))
+        return moved(_claim_component(path, scope, right, files), why, join(scope, ".claude", *right))
     if (parts[0] == "rules" and path.endswith(".md")) or parts == ["CLAUDE.md"]:
         return Claim("instructions", scope)
-    if parts == ["settings.json"] and (files.document(path).problem or files.fields(path).keys() & {"hooks", "agent"}):
+    if parts in (["settings.json"], ["settings.local.json"]) and _has_hooks(path, files):
         return Claim("hook", scope)
+    if parts in (["hooks.json"], ["hooks", "hooks.json"]):
+        why = "Claude Code reads a project's hooks from its settings only"
+        remedy = f"Put them under `hooks` in `{join(scope, '.claude/settings.json')}`."
+        return Claim("hook", scope, misplaced=Remedy(why, remedy))
     if parts in ([".mcp.json"], ["mcp.json"]):
-        return _moved(
+        return moved(
             Claim("mcp-server", scope), "Claude Code reads servers from the project's root", join(scope, ".mcp.json")
         )
     return _claim_component(path, scope, parts, files)
@@ -81,10 +87,13 @@ def _claim_in_project(path: str, scope: str, parts: list[str], files: Files) -> 
 
 def _claim_in_plugin(path: str, root: str, parts: list[str], files: Files) -> Claim | None:
     listed = files.once(layout.plugins)[root].listed
-    if parts[0] == ".claude-plugin":
+    if parts[0] == ".claude-plugin" and not any(path in targets for targets in listed.values()):
         why = "A plugin's components belong beside `.claude-plugin/`, not in it"
+        if parts[-1] in ("hooks.json", ".mcp.json"):
+            kind, home = ("hook", "hooks/hooks.json") if parts[-1] == "hooks.json" else ("mcp-server", ".mcp.json")
+            return moved(Claim(kind, root), why, join(root, home))
         return (
-            _moved(_claim_component(path, root, parts[1:], files), why, join(root, *parts[1:]))
+            moved(_claim_component(path, root, parts[1:], files), why, join(root, *parts[1:]))
             if len(parts) > 2
             else None
         )
@@ -101,7 +110,7 @@ def _claim_in_plugin(path: str, root: str, parts: list[str], files: Files) -> Cl
                 if parts[0] == key != "skills" and kind != "hook"
                 else Claim(kind, root)
             )
-    if parts == ["hooks", "hooks.json"]:
+    if parts == ["hooks", "hooks.json"] or (parts == ["settings.json"] and "agent" in files.fields(path)):
         return Claim("hook", root)
     if parts in ([".mcp.json"], ["SKILL.md"]):
         return Claim("skill" if parts[0] == "SKILL.md" else "mcp-server", root)
@@ -114,15 +123,31 @@ def _claim_in_plugin(path: str, root: str, parts: list[str], files: Files) -> Cl
     return found
 
 
+def _sniff_command(path: str, parts: list[str], files: Files) -> Claim | None:
+    """Most commands have no mark of their host, so one that has speaks for its whole folder."""
+    below = parts.index("commands") + 1
+    fields = files.fields(path)
+    if files.once(_holds_commands, "/".join(parts[:below])) and not fields.keys() & {"layout", "slug", "sidebar"}:
+        return Claim("command", collection_of(path), ":".join(parts[below:]).removesuffix(".md"), bare=True, rank=7)
+    if "description" in fields and "title" not in fields:
+        return Claim("", skip="looks like a command, but nothing shows which host it is for", rank=12)
+    return None
+
+
+def _holds_commands(files: Files, folder: str) -> bool:
+    return any(
+        files.fields(path).keys() & {"allowed-tools", "argument-hint"} or "$ARGUMENTS" in files.source(path).text
+        for path in files.tree.under(folder)
+        if path.endswith(".md") and not is_documentation(path, files)
+    )
+
+
 def sniff(path: str, files: Files) -> Claim | None:
     if basename(path) == ".mcp.json":
         return Claim("mcp-server", parent(path))
     parts = path.split("/")
-    if "commands" in parts[:-1] and path.endswith(".md") and not is_documentation(path) and "docs" not in parts:
-        if files.fields(path).keys() & {"allowed-tools", "argument-hint"} or "$ARGUMENTS" in files.source(path).text:
-            name = ":".join(parts[parts.index("commands") + 1 :]).removesuffix(".md")
-            return Claim("command", collection_of(path), name, bare=True, rank=7)
-        return None
+    if "commands" in parts[:-1] and path.endswith(".md") and not is_documentation(path, files) and "docs" not in parts:
+        return _sniff_command(path, parts, files)
     fields = agent_fields(path, files)
     if not fields:
         return None
@@ -145,7 +170,7 @@ def read(reader: Reader) -> None:
         "instructions": prompts.read_instructions,
         "plugin": manifests.read_plugin,
         "marketplace": manifests.read_marketplace,
-        "hook": manifests.read_hooks,
+        "hook": hooks.read_hooks,
         "mcp-server": manifests.read_servers,
     }[reader.claim.kind](reader)
 

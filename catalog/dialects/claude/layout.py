@@ -15,6 +15,11 @@ class Plugin(NamedTuple):
     name: str  # empty where several marketplace entries share the folder
     marketplace: str
     listed: dict[str, list[str]]  # manifest key to paths from the root
+    owners: tuple[tuple[str, str], ...] = ()  # in a shared folder: each listed path, and the entry that lists it
+
+    def holding(self, path: str) -> "Plugin":
+        names = (name for listed, name in self.owners if f"{path}/".startswith(f"{listed}/"))
+        return self._replace(name=self.name or next(names, ""))
 
 
 def local_source(document: Document, index: int) -> str | None:
@@ -41,8 +46,17 @@ def plugins(files: Files, _: str = "") -> dict[str, Plugin]:
                 name = document.text("plugins", index, "name")
                 plugin = found.get(folder, Plugin(name, "", {}))
                 shared = folder not in with_manifest and plugin.name != name
-                found[folder] = plugin._replace(name="" if shared else plugin.name, marketplace=document.text("name"))
+                own = (text for key in COMPONENTS for text, _ in document.strings("plugins", index, key))
+                owners = plugin.owners + tuple((join(folder, text), name) for text in own)
+                found[folder] = Plugin("" if shared else plugin.name, document.text("name"), plugin.listed, owners)
                 _note_paths(plugin, folder, document, "plugins", index)
+    # The manifest is optional, and only a plugin's hooks can use this variable.
+    for path in files.tree.named("hooks.json"):
+        root = parent(parent(path))
+        if path == join(root, "hooks/hooks.json") and not basename(root).startswith(".") and root not in found:
+            others = {"plugin.json", "gemini-extension.json"} & {*files.tree.children(root)}
+            if not others and "CLAUDE_PLUGIN_ROOT" in files.source(path).text:
+                found[root] = Plugin(basename(root), "", {})
     return found
 
 

@@ -1,30 +1,29 @@
 """Claude Code's JSON files: plugins, marketplaces, hooks and MCP servers."""
 
-import re
-
 from catalog.dialects.claude import layout, references
+from catalog.dialects.claude.hooks import check_hooks
 from catalog.dialects.claude.prompts import install_command
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import settings, tags
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Invocation, KeyPath, Lookup, Section
 from catalog.syntax.document import Document
-from catalog.tree import basename, join, leaves_root, parent
-from catalog.wording import series
+from catalog.tree import basename, join, leaves_root
 
 _PATH_KEYS = (*layout.COMPONENTS, "workflows", "outputStyles", "lspServers")
+_RESERVED_SERVERS = ("workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser")
 
 
 def read_plugin(reader: Reader) -> None:
     document = reader.data("claude-plugin")
     plugin = layout.plugin_at(reader.files, reader.scope)
     _components(reader, document, (), reader.scope)
-    references.scan_programs(reader, document, ("hooks",))
+    check_hooks(reader, document)
     references.scan_programs(reader, document, ("mcpServers",))
     for index in range(len(document.sequence("dependencies"))):
         keys = ("dependencies", index)
         if name := document.text(*keys) or document.text(*keys, "name"):
-            lookup = Lookup(name=name, kinds=("plugin",), anywhere=True)
+            lookup = Lookup(name=name.partition("@")[0], kinds=("plugin",), anywhere=True)
             elsewhere = (
                 "@" in name
                 or not plugin.marketplace
@@ -40,6 +39,11 @@ def read_plugin(reader: Reader) -> None:
                 optional=elsewhere or name in _listed(reader),
             )
     servers.add_servers(reader, document, "mcpServers", group=plugin.name)
+    for index in range(len(document.sequence("channels"))):
+        if server := document.text("channels", index, "server"):
+            lookup = Lookup(name=server, kinds=("mcp-server",), scopes=(reader.scope,))
+            span = document.find(("channels", index, "server"), server)
+            reader.refer(server, span, "server", "error", lookup=lookup, declared=True)
     reader.add(
         plugin.name or "plugin",
         span=document.span("name"),
@@ -65,8 +69,8 @@ def _listed(reader: Reader) -> set[str]:
 
 
 def _components(reader: Reader, document: Document, keys: KeyPath, root: str) -> None:
-    for key in _PATH_KEYS:
-        for text, path in document.strings(*keys, key):
+    for key in (*_PATH_KEYS, "experimental.themes", "experimental.monitors"):
+        for text, path in document.strings(*keys, *key.split(".")):
             span, target = document.find(path, text), join(root, text)
             if "://" in text:
                 continue
@@ -149,6 +153,8 @@ def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str,
         reader.fault(
             "invalid-value", "error", span, message, "Give the path from the folder that holds `.claude-plugin/`."
         )
+        if not reader.files.tree.is_folder(folder):
+            return
     if not reader.files.tree.is_folder(folder):
         reader.refer(source, span, "member", "error", paths=(folder,), declared=True)
         return
@@ -194,40 +200,6 @@ def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str,
         )
 
 
-def read_hooks(reader: Reader) -> None:
-    """A hook's command line may hold a token, so only its program and our own scripts are kept."""
-    is_settings = basename(reader.path).startswith("settings")
-    document = reader.data("" if is_settings else "claude-hooks")
-    if is_settings and document.problem is None and "hooks" in document.mapping():
-        reader.validate(document, "claude-hooks")
-    references.scan_programs(reader, document, ("hooks",))
-    if agent := document.text("agent"):
-        references.refer_to_agent(reader, agent, document.find(("agent",), agent), declared=True)
-    runs = []
-    for keys, value in document.walk("hooks"):
-        if keys[-1] == "command" and isinstance(value, str) and len(keys) > 2:
-            words = [word.strip("\"'") for word in value.split() if "=" not in word]
-            runs.append(
-                (
-                    str(keys[1]),
-                    " ".join(
-                        words[:1] + [word for word in words[1:] if re.search(r"CLAUDE_\w+_(ROOT|DIR)|\.claude/", word)]
-                    ),
-                )
-            )
-    group = layout.plugin_at(reader.files, reader.scope).name if reader.claim.form == "plugin" else ""
-    events = series(list(document.mapping("hooks")))
-    reader.add(
-        f"{group or basename(parent(reader.folder)) or 'project'}-hooks",
-        description=document.text("description")
-        or (f"Hooks that run on {events}." if events else "Settings for Claude Code."),
-        group=group,
-        sections=(Section("Hooks", tuple(runs)),) if runs else (),
-        shell_commands=tuple(dict.fromkeys(program for _, program in runs)),
-        capabilities=("shell",) if runs else (),
-    )
-
-
 def read_servers(reader: Reader) -> None:
     document = reader.data()
     top: KeyPath = ("mcpServers",) if "mcpServers" in document.mapping() else ()
@@ -249,6 +221,9 @@ def read_servers(reader: Reader) -> None:
     for name in document.mapping(*top):
         if not name.startswith("$"):
             reader.validate(document, "claude-mcp-server", keys=(*top, name))
+            if name in _RESERVED_SERVERS:
+                message = f"Claude Code keeps the server name `{name}` for itself"
+                reader.fault("invalid-value", "warning", document.key_span(*top, name), message, "Rename the server.")
             references.scan_programs(reader, document, (*top, name))
             servers.add_server(reader, document, (*top, name), group)
     if not reader.entries and document.problem:

@@ -5,17 +5,21 @@ from dataclasses import replace
 from typing import Any
 
 from catalog.dialects.claude import layout, references
-from catalog.dialects.claude.tools import agent_tools, read_tools
+from catalog.dialects.claude.hooks import check_hooks
+from catalog.dialects.claude.tools import agent_tools, denied_tools, read_tools
 from catalog.dialects.kit import servers
-from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings, tags
+from catalog.dialects.kit.frontmatter import HeaderRules, flag, raw_value, read_header, settings, tags
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import folder_name, skill_fields
 from catalog.dialects.kit.tools import granted, listed
 from catalog.model import Invocation, Parameter, Severity
+from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.tree import stem
 
 _AGENT = HeaderRules(schema="claude-agent", absent="warning", breach="warning", forgives="values-lf")
+_PLUGIN_AGENT = replace(_AGENT, broken="warning")  # it still loads: under its file name, with every tool
+_MODELS = ("inherit", "sonnet", "opus", "haiku", "fable")
 _SKILL = HeaderRules(
     schema="claude-skill", absent="warning", breach="warning", forgives="values", raw_keys=("argument-hint",)
 )
@@ -26,7 +30,9 @@ _RULE = HeaderRules(
 
 
 def _plugin(reader: Reader) -> layout.Plugin:
-    return layout.plugin_at(reader.files, reader.scope) if reader.claim.form == "plugin" else layout.Plugin("", "", {})
+    if reader.claim.form != "plugin":
+        return layout.Plugin("", "", {})
+    return layout.plugin_at(reader.files, reader.scope).holding(reader.path)
 
 
 def install_command(name: str, marketplace: str) -> tuple[Invocation, ...]:
@@ -43,7 +49,8 @@ def _invocations(reader: Reader, sigil: str, name: str, hint: str) -> tuple[Invo
 
 
 def _require(reader: Reader, document: Document, key: str, severity: Severity, outcome: str) -> None:
-    if reader.body_start and document.problem is None and not document.text(key).strip():
+    absent = not document.text(key).strip() and not isinstance(document.get(key), list | dict)
+    if reader.body_start and document.problem is None and absent:
         reader.fault(
             "missing-key",
             severity,
@@ -54,9 +61,20 @@ def _require(reader: Reader, document: Document, key: str, severity: Severity, o
         )
 
 
+def _check_model(reader: Reader, document: Document) -> None:
+    """The set of models is open, but no id has a space in it, or is one letter from an alias."""
+    model = document.text("model").strip()
+    near = nearest(model, _MODELS, typos_only=True) if model.lower() not in _MODELS else ()
+    if near or " " in model:
+        right = next((alias for alias in (*near, *model.lower().split()) if alias in _MODELS), "inherit")
+        message = f"Claude Code has no model `{model}`"
+        reader.misspelt("invalid-value", model, document.find(("model",), model), message, right)
+
+
 def read_agent(reader: Reader) -> None:
     in_plugin = reader.claim.form == "plugin"
-    document = read_header(reader, _AGENT)
+    document = read_header(reader, _PLUGIN_AGENT if in_plugin else _AGENT)
+    _check_model(reader, document)
     if in_plugin:
         _require(reader, document, "name", "note", "it goes by its file name")
         _require(reader, document, "description", "warning", "Claude Code cannot tell when to call it")
@@ -73,16 +91,16 @@ def read_agent(reader: Reader) -> None:
     else:
         for key in ("name", "description"):
             _require(reader, document, key, "error", "Claude Code skips it")
-        references.scan_programs(reader, document, ("hooks",))
+        check_hooks(reader, document)
     tools, held = agent_tools(reader, document)
     for name, span in listed(document, "skills"):
-        references.refer_to_skill(reader, name, span, declared=True)
+        references.refer_to_skill(reader, name, span, preloads=True)
     for name, keys in document.strings("mcpServers"):
         reader.refer_to_server(name, document.find(keys, name))
     for index in range(len(document.sequence("mcpServers"))):
         servers.add_servers(reader, document, "mcpServers", index)
     references.scan_body(reader)
-    reader.links("note", [reader.scope])
+    reader.project_links()
     name = document.text("name") or stem(reader.path)
     nested = ":".join([*reader.claim.name.split(":")[:-1], name]) if in_plugin else name
     unrestricted = "delegate" in held and (tools is None or any(use.text in ("Agent", "Task", "*") for use in tools))
@@ -117,12 +135,18 @@ def _callable_fields(reader: Reader, document: Document, name: str) -> dict[str,
     if agent := document.text("agent"):
         references.refer_to_agent(reader, agent, document.find(("agent",), agent), declared=True)
     references.scan_body(reader)
-    references.scan_programs(reader, document, ("hooks",))
+    check_hooks(reader, document)
+    _check_model(reader, document)
+    denied = denied_tools(reader, document, "disallowed-tools")
+    if tools and denied:
+        tools = tuple(
+            replace(use, refusal="`disallowed-tools` takes it away") if use.tool in denied else use for use in tools
+        )
     if reader.claim.form != "plugin" and not reader.claim.bare:
         references.attachments(reader, reader.scope, None)
     shell_commands = references.injected_commands(reader.body)
     hint = raw_value(document, "argument-hint")
-    typed = document.get("user-invocable") is not False
+    typed = flag(document, "user-invocable") is not False
     return {
         "group": _plugin(reader).name,
         "invocations": _invocations(reader, "/", name, hint)[0 if typed else 1 :],
@@ -135,7 +159,8 @@ def _callable_fields(reader: Reader, document: Document, name: str) -> dict[str,
 def read_command(reader: Reader) -> None:
     document = read_header(reader, _COMMAND)
     name = reader.claim.name or stem(reader.path)
-    reader.links("note", [reader.scope])
+    manual = bool(flag(document, "disable-model-invocation"))
+    reader.project_links()
     for match in re.finditer(r"\{\{args\}\}", reader.text) if "$ARGUMENTS" not in reader.text else ():
         reader.foreign_placeholder(match[0], reader.source.span(*match.span()), "$ARGUMENTS")
     hint = raw_value(document, "argument-hint")
@@ -149,7 +174,8 @@ def read_command(reader: Reader) -> None:
         model=document.text("model"),
         tags=tags(document),
         parameters=(Parameter(hint, ""),) if hint else (),
-        preloaded="nothing" if document.get("disable-model-invocation") is True else "description",
+        preloaded="nothing" if manual else "description",
+        manual=manual,
         **reader.prompt() | _callable_fields(reader, document, name),
     )
 
@@ -168,7 +194,7 @@ def read_skill(reader: Reader) -> None:
 def read_instructions(reader: Reader) -> None:
     document = read_header(reader, _RULE)
     references.attachments(reader, reader.folder, "warning")
-    reader.links("note", [reader.scope])
+    reader.project_links()
     paths = ", ".join(text for text, _ in document.strings("paths"))
     reader.add(
         stem(reader.path),

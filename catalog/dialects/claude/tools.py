@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from catalog.dialects.claude.references import refer_to_agent, refer_to_skill
 from catalog.dialects.kit.reader import Reader
-from catalog.dialects.kit.tools import listed, table
+from catalog.dialects.kit.tools import counterpart, listed, table
 from catalog.model import CAPABILITIES, Span, ToolUse
 from catalog.syntax.document import Document
 
@@ -72,15 +72,35 @@ def read_tools(reader: Reader, document: Document, key: str, *, subagent: bool) 
     return tuple(
         use
         or reader.unknown_tool(
-            text, span, "error" if fatal else "warning", f"it is left out, {outcome}" if fatal else outcome
+            text, span, "error" if fatal else "warning", f"it is left out, {outcome}" if fatal else outcome, _hint(text)
         )
         for use, (text, span) in zip(known, items, strict=True)
     )
 
 
+def _hint(text: str) -> str:
+    """The right spelling of a list that lacks its commas, or of a pattern whose tool is misspelt."""
+    words = text.split()
+    if len(words) > 1 and all(word in TOOLS for word in words):
+        return ", ".join(words)
+    name, bracket, rest = text.partition("(")
+    near = counterpart(name, TOOLS)[0] if bracket else ()
+    return f"{near[0]}({rest}" if near else ""
+
+
+def denied_tools(reader: Reader, document: Document, key: str) -> set[str]:
+    denied = set()
+    for text, span in listed(document, key, spaces=reader.claim.kind != "agent"):
+        name = text.partition("(")[0].strip()
+        if name not in TOOLS and name not in _RENAMED and not name.startswith("mcp__") and name != "*":
+            reader.unknown_tool(text, span, "warning", "nothing is taken away", _hint(text))
+        denied.add(text if text == "MultiEdit" else _RENAMED.get(text, text))
+    return denied
+
+
 def agent_tools(reader: Reader, document: Document) -> tuple[tuple[ToolUse, ...] | None, set[str]]:
     """The allow-list, and the capabilities that are left once `disallowedTools` and `memory` have had their say."""
-    denied = {_RENAMED.get(text, text) for text, _ in listed(document, "disallowedTools")}
+    denied = denied_tools(reader, document, "disallowedTools")
     uses = read_tools(reader, document, "tools", subagent=True) if document.problem is None else None
     if uses is not None:
         uses = tuple(
@@ -105,16 +125,22 @@ def _use(reader: Reader, text: str, span: Span, document: Document, subagent: bo
     if text == "*":
         return ToolUse(text=text, span=span, capabilities=CAPABILITIES)
     if name.startswith("mcp__"):
-        server = re.sub(r"^plugin_[^_]+_", "", name.split("__")[1])
+        server = re.sub(r"^(?:plugin_[^_]+|claude_ai)_", "", name.split("__")[1])
+        if name == "mcp__*":
+            message = "`mcp__*` works in a deny-list only, and allows nothing here"
+            reader.fault("ignored-setting", "warning", span, message, "Name each server, as in `mcp__harbour`.")
         return ToolUse(text=text, span=span, server=server if server.strip("*") else None)
     if not pattern or name not in TOOLS:
         return None
     for match in re.finditer(r"[^,\s][^,]*", pattern[2] or "") if name in ("Agent", "Skill") else ():
         target = match[0].strip().removesuffix("*").strip().rstrip(":").lstrip("/")
         start = span.start + pattern.start(2) + match.start()
-        if target and "*" not in target:
+        if target and "*" not in target and not (match[0].strip().endswith("*") and target.endswith("-")):
             place = reader.source.span(start, start + len(target)) if reader.text.startswith(target, start) else span
-            (refer_to_agent if name == "Agent" else refer_to_skill)(reader, target, place, declared=True)
+            if name == "Agent":
+                refer_to_agent(reader, target, place, declared=True)
+            else:
+                refer_to_skill(reader, target, place)
     caveat = TOOLS[name].caveat
     allowed = not subagent or (name == "ExitPlanMode" and document.text("permissionMode") == "plan")
     return reader.builtin_tool(text, span, name, "" if allowed and caveat == _MAIN_ONLY else caveat)

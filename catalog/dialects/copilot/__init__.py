@@ -12,12 +12,13 @@ from catalog.dialects.kit.protocol import (
     enclosing,
     host_path,
     is_documentation,
+    moved,
 )
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill
 from catalog.model import CAPABILITIES, Remedy
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent
+from catalog.tree import basename, join, parent, stem
 
 # Suffix to kind, and the folders under .github/ that are searched for it.
 _SUFFIXES = {
@@ -44,12 +45,15 @@ def claim(path: str, files: Files) -> Claim | None:
         return Claim("marketplace", manifests.plugin_root(path))
     if path.endswith(".vscode/mcp.json"):
         return Claim("mcp-server", parent(parent(path)), form="editor")
-    if is_documentation(path):
+    if is_documentation(path, files):
         return None
     suffix = next((suffix for suffix in _SUFFIXES if path.endswith(suffix)), "")
-    if project := host_path(path, files, ".github") or host_path(path, files, ".copilot"):
-        return _claim_in_project(path, *project, suffix, files)
     plugin = enclosing(path, plugins)
+    project = host_path(path, files, ".github") or host_path(path, files, ".copilot")
+    if project and not (plugin and len(plugin[1]) < len(project[1])):
+        return _claim_in_project(path, *project, suffix, files)
+    if path == "copilot-instructions.md":
+        return moved(Claim("instructions"), "Copilot reads this file from `.github/`", f".github/{path}")
     if plugin and (found := _claim_in_plugin(path, *plugin, suffix, files)):
         return replace(found, form="plugin")
     return Claim(_SUFFIXES[suffix][0], collection_of(path), bare=True) if suffix else None
@@ -68,12 +72,23 @@ def _claim_in_project(path: str, scope: str, parts: list[str], suffix: str, file
         why = f"Copilot looks for `*{suffix}` files in `{homes[0]}/`, unless the editor is set to look here"
         misplaced = Remedy(why, f"Move it to `{join(scope, '.github', homes[0], basename(path))}`.")
         return Claim(kind, scope, misplaced=None if folder in homes else misplaced)
-    if not path.endswith(".md") or len(parts) != 2:
+    if not path.endswith(".md"):
         return None
-    if folder == "agents":
+    if folder == "agents" and len(parts) == 2:
         return Claim("agent", scope)
+    if parts[-1] == "copilot-instructions.md":
+        return moved(
+            Claim("instructions", scope),
+            "Copilot reads this file from `.github/` itself",
+            join(scope, ".github", parts[-1]),
+        )
     for wanted, (kind, homes) in _SUFFIXES.items():
-        if folder == homes[0] and files.fields(path):
+        if folder == homes[0]:
+            if not files.fields(path):
+                return Claim("", skip=f"in {folder}/, but has neither a header nor the suffix {wanted}")
+            if folder == "agents":
+                why = "Copilot does not look for agents in subfolders"
+                return moved(Claim(kind, scope), why, join(scope, ".github/agents", stem(path) + wanted))
             why = f"Copilot loads only `*{wanted}` files from `{folder}/`"
             return Claim(kind, scope, misplaced=Remedy(why, f"Rename it to `{path[:-3]}{wanted}`."))
     return None

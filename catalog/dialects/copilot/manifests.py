@@ -2,7 +2,7 @@
 
 import re
 
-from catalog.dialects.kit import servers
+from catalog.dialects.kit import programs, servers
 from catalog.dialects.kit.frontmatter import settings, tags
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Invocation, KeyPath, Section
@@ -11,7 +11,6 @@ from catalog.tree import ancestors, basename, join, parent
 from catalog.wording import series
 
 _LISTS = ("agents", "skills", "commands", "hooks", "extensions", "mcpServers")
-_SCRIPT = re.compile(r"(?:\./)?\.github/[\w./-]*\w")
 
 
 def plugin_root(path: str) -> str:
@@ -93,25 +92,14 @@ def read_servers(reader: Reader) -> None:
     top = next(((key,) for key in ("mcpServers", "servers") if key in document.mapping()), ())
     for name in document.mapping(*top):
         if document.mapping(*top, name):
+            if reader.claim.form == "plugin":
+                programs.scan_programs(reader, document, (*top, name), plugin="PLUGIN_ROOT")
             servers.add_server(reader, document, (*top, name), group_of(reader))
 
 
 def read_hooks(reader: Reader) -> None:
     document = reader.data()
-    for keys, value in document.walk("hooks"):
-        if (
-            keys[-1] in ("bash", "powershell", "command")
-            and isinstance(value, str)
-            and (script := _SCRIPT.search(value))
-        ):
-            reader.refer(
-                script[0],
-                document.find(keys, script[0]),
-                "file",
-                "error",
-                paths=(join(reader.scope, script[0]),),
-                declared=True,
-            )
+    programs.scan_programs(reader, document, ("hooks",), project={"": reader.scope})
     events = series(list(document.mapping("hooks")))
     reader.add(
         basename(reader.path).removesuffix(".json"),

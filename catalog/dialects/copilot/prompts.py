@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
-from catalog.dialects.copilot.tools import read_tools
+from catalog.dialects.copilot.tools import check_tool_mentions, read_tools
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings, tags
+from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.dialects.kit.skills import folder_name, skill_fields
 from catalog.dialects.kit.tools import granted
@@ -18,7 +19,7 @@ _PROMPT = HeaderRules(schema="copilot-prompt", raw_keys=("argument-hint",))
 _INSTRUCTIONS = HeaderRules(schema="copilot-instructions", breach="warning")
 _SKILL = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
 _SUFFIX = re.compile(r"(?:\.(?:agent|chatmode|prompt|instructions))?\.md$")
-_FILE = re.compile(r"#file:([\w./-]*\w)")
+_FILE = re.compile(r"#file:([\w./-]*\w)(?![\w/{<$*-])")
 _INPUT = re.compile(r"\$\{input:(\w+)(?::([^}\n]{0,200}))?\}")
 _BODY_LIMIT = 30_000
 
@@ -32,10 +33,20 @@ def _model(document: Document) -> str:
 
 
 def _body_references(reader: Reader) -> None:
+    if reader.claim.bare or reader.claim.form:
+        reader.project_links()
+    else:
+        reader.links("warning")
+    scan_names(reader)
+    _file_references(reader)
+
+
+def _file_references(reader: Reader) -> None:
     # In a bare collection a path usually means the project that the file will be copied into.
-    reader.links("note" if reader.claim.bare and reader.claim.kind == "instructions" else "warning", [reader.scope])
     for match in _FILE.finditer(reader.text, reader.body_start):
-        severity: Severity | None = None if reader.claim.bare or is_placeholder(match[1]) else "warning"
+        severity: Severity | None = (
+            None if reader.claim.bare or reader.claim.form or is_placeholder(match[1]) else "warning"
+        )
         paths = join(reader.folder, match[1]), join(reader.scope, match[1])
         reader.refer(match[1], reader.source.span(*match.span(1)), "file", severity, paths=paths, outside_code=True)
 
@@ -53,7 +64,18 @@ def _refer_to_agent(
 
 def read_agent(reader: Reader) -> None:
     document = read_header(reader, _AGENT)
+    target = document.text("target")
+    if (
+        reader.body_start
+        and document.problem is None
+        and "description" not in document.mapping()
+        and target != "vscode"
+    ):
+        message = "The definition has no `description`, so only VS Code loads it"
+        severity: Severity = "error" if target else "warning"
+        reader.fault("missing-key", severity, document.key_span(), message, "Add `description`.", subject="description")
     tools = read_tools(reader, document)
+    check_tool_mentions(reader, tools)
     capabilities = granted(tools)
     may_delegate = "delegate" in capabilities
     for _, keys in document.strings("agents"):
@@ -72,7 +94,7 @@ def read_agent(reader: Reader) -> None:
             message,
             "Add `agent` to `tools`, or remove the list.",
         )
-    if len(reader.body.strip()) > _BODY_LIMIT and document.text("target") != "vscode":
+    if len(reader.body.strip()) > _BODY_LIMIT and target != "vscode":
         message = f"The prompt is longer than the {_BODY_LIMIT:,} characters that Copilot accepts outside VS Code"
         reader.fault("prompt-too-long", "warning", TOP, message, "Shorten it, or set `target: vscode`.")
     if reader.path.endswith(".chatmode.md"):
@@ -112,8 +134,12 @@ def read_prompt(reader: Reader) -> None:
         reader, replace(_PROMPT, forgives="values") if "argument-hint: [" in reader.text else _PROMPT
     )
     _refer_to_agent(reader, document, ("agent" if "agent" in document.mapping() else "mode",))
+    if "mode" in document.mapping() and "agent" not in document.mapping():
+        message = "`mode` is the old name of `agent`, and VS Code flags it"
+        reader.misspelt("unknown-key", "mode", document.key_span("mode"), message, "agent", keys=("mode",), exact=True)
     _body_references(reader)
     tools = read_tools(reader, document)
+    check_tool_mentions(reader, tools)
     name = document.text("name") or _identifier(reader)
     inputs = dict(_INPUT.findall(reader.body))
     reader.add(
@@ -135,6 +161,9 @@ def read_instructions(reader: Reader) -> None:
     document = read_header(reader, _INSTRUCTIONS)
     _body_references(reader)
     applies_to = ", ".join(text for text, _ in document.strings("applyTo"))
+    if applies_to.count("{") != applies_to.count("}") or applies_to.count("[") != applies_to.count("]"):
+        message = "`applyTo` has a bracket that is never closed, so it matches no file"
+        reader.fault("invalid-value", "error", document.span("applyTo"), message, "Close it, as in `**/*.{ts,tsx}`.")
     always = applies_to in ("**", "**/*") or basename(reader.path) == "copilot-instructions.md"
     reader.add(
         _identifier(reader),
@@ -142,7 +171,7 @@ def read_instructions(reader: Reader) -> None:
         description=document.text("description"),
         when_to_use=f"Applied to files that match {applies_to}" if applies_to else "",
         home=".github/instructions/",
-        preloaded="body" if always else "description",
+        preloaded="body" if always else "description" if applies_to or document.text("description") else "nothing",
         **reader.prompt(),
     )
 
@@ -153,5 +182,6 @@ def read_skill(reader: Reader) -> None:
     if re.search(r"[/:.]", name):
         message = f"VS Code silently drops a skill whose name holds `/`, `:` or `.`, as `{name}` does"
         reader.fault("invalid-value", "error", document.span("name"), message, "Name it after its folder.")
+    _file_references(reader)
     usage = (Invocation("Type in Copilot", f"/{name}"),)
     reader.add(name, home=".github/skills/", invocations=usage, **skill_fields(reader, document, mismatch="warning"))

@@ -1,7 +1,9 @@
 """Copilot's tool sets and their members. Unknown names are ignored by design, so none is ever a fault."""
 
+import re
+
 from catalog.dialects.kit.reader import Reader
-from catalog.dialects.kit.tools import listed, table
+from catalog.dialects.kit.tools import granted, listed, table
 from catalog.model import CAPABILITIES, Span, ToolUse
 from catalog.syntax.document import Document
 
@@ -81,6 +83,20 @@ def read_tools(reader: Reader, document: Document) -> tuple[ToolUse, ...] | None
     if document.get("tools") is None:
         return None
     return tuple(_use(reader, text, span) for text, span in listed(document, "tools"))
+
+
+def check_tool_mentions(reader: Reader, tools: tuple[ToolUse, ...] | None) -> None:
+    """`#tool:name` works only for a tool that is enabled. Sets overlap, so only a whole missing class is reported."""
+    held = granted(tools)
+    for match in re.compile(r"#tool:([\w./-]*\w)").finditer(reader.text, reader.body_start):
+        use = _use(reader, match[1], reader.source.span(*match.span(1)))
+        if (
+            use.capabilities
+            and set(held).isdisjoint(use.capabilities)
+            and not reader.files.in_code(reader.path, match.start())
+        ):
+            message = f"`{match[0]}` has no effect, since `tools` does not enable it"
+            reader.fault("ignored-setting", "warning", use.span, message, f"Add `{match[1]}` to `tools`.")
 
 
 def _use(reader: Reader, text: str, span: Span) -> ToolUse:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from catalog.dialects.gemini.agents import read_agent
 from catalog.dialects.gemini.commands import command_name, read_command
-from catalog.dialects.gemini.extensions import MANIFEST, extension_folders, extension_name, read_extension
+from catalog.dialects.gemini.extensions import MANIFEST, extension_folders, extension_name, read_extension, read_hooks
 from catalog.dialects.gemini.tools import TOOLS
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.protocol import (
@@ -16,10 +16,12 @@ from catalog.dialects.kit.protocol import (
     enclosing,
     host_path,
     is_documentation,
+    moved,
 )
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, folder_name, skill_fields
 from catalog.model import TOP, Invocation, Remedy
+from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree import basename, join, parent, stem
 
@@ -31,12 +33,16 @@ def claim(path: str, files: Files) -> Claim | None:
     if basename(path) == MANIFEST:
         return Claim("plugin", parent(path))
     extension = enclosing(path, files.once(extension_folders))
+    if extension and extension[1] == ["hooks", "hooks.json"] and "CLAUDE_" not in files.source(path).text:
+        return Claim("hook", extension[0], form="extension")
     if extension and len(extension[1]) > 1 and extension[1][0] in ("agents", "commands", "skills"):
         # A folder that is another host's plugin too gives us only the files that look like ours.
         shared = any(name.endswith("-plugin") for name in files.tree.children(extension[0]))
         found = _claim_below(path, *extension, files) if not shared or sniff(path, files) else None
         return found and replace(found, form="extension")
     project = host_path(path, files, ".gemini")
+    if project and project[1] == ["settings.json"] and files.fields(path).keys() & {"hooks", "mcpServers"}:
+        return Claim("hook", project[0])
     return _claim_below(path, *project, files) if project and len(project[1]) > 1 else None
 
 
@@ -44,8 +50,8 @@ def _claim_below(path: str, scope: str, parts: list[str], files: Files) -> Claim
     folder, *below = parts
     base = path.removesuffix("/".join(parts))
     if folder == "skills":
-        return claim_skill(scope, below, files, path, host="Gemini CLI")
-    if is_documentation(path):
+        return claim_skill(scope, below, files, path, host="Gemini CLI", flat=True)
+    if is_documentation(path, files):
         return Claim("readme", scope) if parts == ["agents", basename(path)] and path.endswith(".md") else None
     if folder in ("agents", "agent") and path.lower().endswith(".md"):
         home = join(base, "agents", stem(path).lstrip("_") + ".md")
@@ -73,6 +79,10 @@ def sniff(path: str, files: Files) -> Claim | None:
         parts = path.split("/")
         if not re.search(r"^prompt\s*=", files.source(path).text, re.MULTILINE):
             return None
+        if foreign := re.search(r"(?:^|/)(\.(?:claude|cursor|opencode)/commands?/)(.+)", path):
+            scope, why = path[: foreign.start()], f"Only Markdown commands are loaded from `{foreign[1]}`"
+            found = Claim("command", scope, command_name(foreign[2].split("/")))
+            return moved(found, why, join(scope, ".gemini/commands", foreign[2]))
         if "commands" in parts and (files.document(path).problem or "prompt" in files.fields(path)):
             return Claim("command", collection_of(path), command_name(parts[parts.index("commands") + 1 :]), bare=True)
         if files.fields(path).keys() == {"description", "prompt"}:
@@ -91,7 +101,24 @@ def _read_skill(reader: Reader) -> None:
     name = re.sub(r'[:\\/<>*?"|]', "-", document.text("name")) or folder_name(reader)
     group = extension_name(reader)
     usage = Invocation("Type in Gemini CLI", f"/{group}:{name}" if group else f"/{name}")
+    _check_twins(reader, document, name)
     reader.add(name, group=group, home=".gemini/skills/", invocations=(usage,), **skill_fields(reader, document))
+
+
+def _check_twins(reader: Reader, document: Document, name: str) -> None:
+    """A skill shares its name with the commands beside it, and with the skills of the shared folder."""
+    if reader.claim.bare or reader.claim.misplaced:
+        return
+    command = join(reader.scope, "" if reader.claim.form else ".gemini", "commands", f"{name}.toml")
+    shared = join(reader.scope, ".agents/skills", name, "SKILL.md")
+    if reader.files.tree.is_file(command):
+        rival = f"{command}; Gemini CLI renames both slash commands"
+    elif not reader.claim.form and reader.files.source(shared).text not in ("", reader.text):
+        rival = f"{shared}, which differs and wins"
+    else:
+        return
+    message = f"The name `{name}` is also taken by {rival}"
+    reader.fault("duplicate-name", "warning", document.span("name"), message, "Rename or remove one of them.")
 
 
 def _read_readme(reader: Reader) -> None:
@@ -104,6 +131,7 @@ _READERS = {
     "command": read_command,
     "skill": _read_skill,
     "plugin": read_extension,
+    "hook": read_hooks,
     "readme": _read_readme,
 }
 

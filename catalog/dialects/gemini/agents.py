@@ -7,6 +7,7 @@ from catalog.dialects.gemini.extensions import extension_name, extension_variabl
 from catalog.dialects.gemini.tools import read_tools
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header, settings
+from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.tools import granted
 from catalog.model import Invocation, KeyPath
@@ -16,6 +17,7 @@ from catalog.tree import stem
 _HEADER = HeaderRules(schema="gemini-agent", absent="error", exact_markers=True)
 _INPUT = re.compile(r"\$\{(\w+)\}", re.ASCII)
 _SUPPLIED = frozenset({"query", "cliVersion", "activeModel", "today"})
+_BUILT_IN = ("codebase_investigator", "cli_help", "generalist")
 _HOME = ".gemini/agents/"
 
 
@@ -35,9 +37,13 @@ def _read_local(reader: Reader, document: Document) -> None:
         reader.validate(document, "gemini-agent")
     tools = read_tools(reader, document)
     _check_inputs(reader)
-    reader.links("note", [reader.scope])
+    reader.project_links()
+    scan_names(reader)
     servers.add_servers(reader, document, "mcp_servers")
     name = document.text("name").strip() or stem(reader.path)
+    if name in _BUILT_IN:
+        message = f"Gemini CLI has its own `{name}`, which wins, so this agent is ignored"
+        reader.fault("duplicate-name", "warning", document.span("name"), message, "Rename it.", subject=name)
     reader.add(
         name,
         span=document.span("name"),

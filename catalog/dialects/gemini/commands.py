@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from catalog.dialects.gemini.extensions import extension_name
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Invocation, Parameter
+from catalog.model import TOP, Invocation, Parameter
 from catalog.syntax import toml
 from catalog.syntax.document import Document
 from catalog.tree import join, stem
 
+_BUILT_IN = ("help", "init", "plan", "tools")
 _PROMPT = ("prompt",)
 _BRACE = re.compile(r"[{}]")
 _FOREIGN_ARGUMENTS = re.compile(r"\$ARGUMENTS\b(?!\[)|\{\{(?!args\}\})\s*(?i:args)\s*\}\}")
@@ -29,6 +30,9 @@ def read_command(reader: Reader) -> None:
     prompt = document.text("prompt") if is_toml else reader.text
     shell_commands = _read_placeholders(reader, document, prompt) if is_toml and document.problem is None else ()
     name = reader.claim.name or command_name([reader.path])
+    if name in _BUILT_IN:
+        message = f"Gemini CLI keeps `/{name}` for its own command, and renames this one"
+        reader.fault("duplicate-name", "warning", TOP, message, "Rename the file, or move it into a subfolder.")
     takes_input = "{{args}}" in prompt
     place = document.place(_PROMPT)
     reader.add(
@@ -110,7 +114,9 @@ def _read_placeholders(reader: Reader, document: Document, prompt: str) -> tuple
                 # The path counts from the user's workspace, which is this tree only for a project's own command.
                 own = not reader.claim.bare and not reader.claim.form
                 path = inner if inner.startswith("/") else join(reader.scope, inner)
-                reader.refer(inner, document.find(_PROMPT, inner), "file", "warning", paths=(path,), optional=not own)
+                at = reader.text.find(inner, span.start, span.end)
+                span = reader.source.span(at, at + len(inner)) if at >= 0 else span
+                reader.refer(inner, span, "file", "warning", paths=(path,), optional=not own)
     for match in _FOREIGN_ARGUMENTS.finditer(prompt):
         if "{{args}}" not in prompt or match[0].startswith("{"):
             reader.foreign_placeholder(match[0], document.find(_PROMPT, match[0]), "{{args}}")

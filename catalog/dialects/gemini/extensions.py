@@ -1,17 +1,15 @@
 """Gemini CLI extensions: the manifest, and what it lends to the files around it."""
 
-import re
-
-from catalog.dialects.kit import servers
+from catalog.dialects.kit import programs, servers
 from catalog.dialects.kit.frontmatter import settings
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Invocation
+from catalog.model import TOP, Invocation
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree import basename, join, leaves_root, parent
+from catalog.wording import series
 
 MANIFEST = "gemini-extension.json"
-_OWN_PATH = re.compile(r"\$\{extensionPath\}((?:/|\$\{/\})(?:[\w./@-]|\$\{/\})+)")
 
 
 def extension_folders(files: Files, _: str) -> dict[str, None]:
@@ -40,11 +38,11 @@ def read_extension(reader: Reader) -> None:
             reader.refer(
                 text, document.find(keys, text), "file", "error", paths=(join(reader.folder, text),), declared=True
             )
-    for keys, value in document.walk("mcpServers"):
-        for match in _OWN_PATH.finditer(value if isinstance(value, str) and "env" not in keys else ""):
-            path = join(reader.folder, match[1].replace("${/}", "/").lstrip("/"))
-            # A server's program is often built on release, and absent from the source tree.
-            reader.refer(match[0], document.find(keys, match[0]), "file", "note", paths=(path,))
+    programs.scan_programs(reader, document, ("mcpServers",), plugin="extensionPath")
+    if parent(reader.folder).endswith(".gemini/extensions"):
+        message = "Gemini CLI loads extensions from the user's home folder only, not from a project"
+        remedy = f"Unless this is a home folder, have each user run `gemini extensions link {reader.folder}`."
+        reader.fault("misplaced-file", "warning", TOP, message, remedy)
     servers.add_servers(reader, document, "mcpServers", group=name)
     reader.add(
         name,
@@ -56,6 +54,24 @@ def read_extension(reader: Reader) -> None:
         facts=settings(document, "version"),
         variables=_setting_names(document),
     )
+
+
+def read_hooks(reader: Reader) -> None:
+    """An extension's hooks, or a project's settings, which may have comments and declare servers too."""
+    group = extension_name(reader)
+    if reader.claim.form:
+        document = reader.data()
+        programs.scan_programs(reader, document, ("hooks",), plugin="extensionPath")
+    else:
+        document = reader.files.document(reader.path)
+        for name in document.mapping("mcpServers"):
+            servers.add_server(reader, document, ("mcpServers", name))
+        folders = dict.fromkeys(("", "GEMINI_PROJECT_DIR"), reader.scope)
+        programs.scan_programs(reader, document, ("hooks",), project=folders)
+    events = [event for event in document.mapping("hooks") if document.sequence("hooks", event)]
+    if events or reader.claim.form:
+        description = f"Hooks that run on {series(events) or 'no event'}."
+        reader.add(f"{group or 'project'}-hooks", description=description, group=group, capabilities=("shell",))
 
 
 def _manifest(reader: Reader) -> Document:

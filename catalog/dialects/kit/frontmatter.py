@@ -53,6 +53,12 @@ def raw_value(document: Document, key: str) -> str:
     return document.text(key)
 
 
+def flag(document: Document, key: str) -> bool | None:
+    """A boolean, in any of the spellings that lenient hosts take."""
+    text = document.text(key).lower()
+    return True if text in ("true", "yes", "on", "1") else False if text in ("false", "no", "off", "0") else None
+
+
 def settings(document: Document, *keys: str) -> tuple[tuple[str, str], ...]:
     return tuple((key, text) for key in keys if (text := document.text(key)))
 

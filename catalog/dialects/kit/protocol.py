@@ -1,7 +1,7 @@
 """What a dialect is: it claims files and turns them into entries. It does no I/O of its own, and resolves nothing."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from catalog.model import Remedy, Severity, Tool
@@ -26,6 +26,8 @@ class Claim:
 
 
 NOT_A_DEFINITION = Claim("")
+_DOCUMENTS = frozenset({"README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE"})
+_DEFINITION_SUFFIXES = frozenset({"agent", "chatmode", "prompt", "instructions", "mdc", "toml", "yaml", "yml"})
 
 
 def no_claim(path: str, files: Files) -> Claim | None:
@@ -70,6 +72,10 @@ def enclosing(path: str, folders: Collection[str]) -> tuple[str, list[str]] | No
     return None
 
 
+def moved(found: Claim | None, why: str, home: str) -> Claim | None:
+    return found and replace(found, misplaced=Remedy(why, f"Move it to `{home}`."))
+
+
 def collection_of(path: str) -> str:
     """The folder that a bare collection would be installed from."""
     for folder in ancestors(path):
@@ -78,8 +84,15 @@ def collection_of(path: str) -> str:
     return parent(path)
 
 
-def is_documentation(path: str) -> bool:
-    return basename(path).split(".")[0].upper() in ("README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE")
+def is_documentation(path: str, files: Files | None = None) -> bool:
+    """A README or the like. A `changelog.md` among commands, or with a header among agents, is a definition."""
+    name, *suffixes = basename(path).split(".")
+    if name.upper() not in _DOCUMENTS or not _DEFINITION_SUFFIXES.isdisjoint(suffixes):
+        return False
+    folders = {folder.removesuffix("s") for folder in path.split("/")[:-1]}
+    if not name.islower() or folders.isdisjoint(("agent", "command", "rule", "task", "template", "checklist")):
+        return True
+    return (name == "readme" or "agent" in folders) and not (files and "description" in files.fields(path))
 
 
 def agent_fields(path: str, files: Files) -> Mapping[str, object]:
@@ -88,7 +101,7 @@ def agent_fields(path: str, files: Files) -> Mapping[str, object]:
 
 
 def _agent_fields(files: Files, path: str) -> Mapping[str, object]:
-    if is_documentation(path) or basename(path) in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
+    if is_documentation(path, files) or basename(path) in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
         return {}
     if path.endswith(".automation.md") or {".github", "output-styles", "commands"} & set(path.split("/")[:-1]):
         return {}

@@ -12,11 +12,22 @@ from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree import join, parent
 
-_PLACEHOLDER = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to|\b(?:your|my|example|xxx+|foo)\b|YYYY|NNN", re.IGNORECASE)
+_PATTERN = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to|YYYY|NNN|\bxxx+\b", re.IGNORECASE)
+_STAND_IN = re.compile(r"\b(?:your|my|example|foo)\b", re.IGNORECASE)
+
+
+def is_pattern(path: str) -> bool:
+    """No file could have this name."""
+    return _PATTERN.search(path) is not None
 
 
 def is_placeholder(path: str) -> bool:
-    return _PLACEHOLDER.search(path) is not None
+    """A pattern, or a name of the sort that examples use."""
+    return is_pattern(path) or _STAND_IN.search(path) is not None
+
+
+def _starts_with_hash(document: Document, keys: KeyPath) -> bool:
+    return re.compile(r":[ \t]+#\S").match(document.source.text, document.place(keys).key_end) is not None
 
 
 class Reader:
@@ -74,6 +85,8 @@ class Reader:
             at_key = breach.rule in ("unknown-key", "missing-key") or isinstance(
                 document.get(*breach.keys), dict | list
             )
+            if document.get(*breach.keys) is None and _starts_with_hash(document, breach.keys):
+                breach = breach._replace(remedy="Put the value in quotes: an unquoted `#` starts a YAML comment.")
             self.fault(
                 breach.rule,
                 breach.severity or severity,
@@ -100,20 +113,30 @@ class Reader:
         lookup = Lookup(name=name, kinds=("mcp-server",), scopes=(self.scope,), anywhere=True)
         self.refer(text or name, span, "mcp-server", None, lookup=lookup, optional=True, declared=True)
 
-    def links(self, severity: Severity | None, bases: Iterable[str] = ()) -> None:
-        """The Markdown links of the body. They count from this file, or failing that from `bases`."""
+    def links(self, severity: Severity | None, bases: Iterable[str] = (), *, portable: bool = False) -> None:
+        """The Markdown links of the body. They count from this file, or failing that from `bases`.
+
+        A `portable` file is installed into some other project, and a path that is foreign to this tree may be of that.
+        """
         folders = dict.fromkeys([self.folder, *bases])
         for link in markdown.relative_links(self.text, self.body_start):
-            sample = is_placeholder(link.path) or not re.search(r"/|\.[A-Za-z]\w{0,5}$", link.path)
-            unsure = severity and "." not in link.path and not link.path.endswith("/")  # may be a page of some site
+            paths = tuple(join(folder, link.path) for folder in folders)
+            sample = is_pattern(link.path) or not re.search(r"/|\.[A-Za-z]\w{0,5}$", link.path)
+            rooted = "/" in link.path.removeprefix("./") and any(self.files.tree.is_folder(parent(p)) for p in paths)
+            page = "." not in link.path and not link.path.endswith("/")  # may be a page of some site
+            unsure = severity and (page or (not rooted and (portable or is_placeholder(link.path))))
             self.refer(
                 link.written,
                 self.source.span(link.start, link.start + len(link.written)),
                 "link",
                 None if sample else "note" if unsure else severity,
-                paths=tuple(join(folder, link.path) for folder in folders),
+                paths=paths,
                 outside_code=True,
             )
+
+    def project_links(self) -> None:
+        """The links of a prompt that only a model follows, which may count from the project's root."""
+        self.links("warning", [self.scope], portable=self.claim.bare or bool(self.claim.form))
 
     def builtin_tool(self, text: str, span: Span, name: str, refusal: str = "") -> ToolUse:
         return ToolUse(
@@ -128,6 +151,10 @@ class Reader:
         message = f"`{text}` is not a {self.dialect.label} tool, so {outcome}"
         self.fault("unknown-tool", severity, span, message, remedy, subject=text, suggestions=suggestions, exact=exact)
         return ToolUse(text=text, span=span, refusal=f"{self.dialect.label} has no tool of that name")
+
+    def misspelt(self, rule: str, text: str, span: Span, message: str, right: str, **more: Any) -> None:
+        """A warning about a word that the host passes over."""
+        self.fault(rule, "warning", span, message, f"Write `{right}`.", subject=text, suggestions=(right,), **more)
 
     def foreign_placeholder(self, text: str, span: Span, own: str) -> None:
         message = f"{self.dialect.label} does not fill in `{text}`, and sends it as written"

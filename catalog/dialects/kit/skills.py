@@ -4,7 +4,8 @@ import re
 import unicodedata
 from typing import Any
 
-from catalog.dialects.kit.frontmatter import raw_value, settings, tags
+from catalog.dialects.kit.frontmatter import flag, raw_value, settings, tags
+from catalog.dialects.kit.prose import is_hedged, scan_names
 from catalog.dialects.kit.protocol import Claim
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import Parameter, Remedy, Severity
@@ -13,7 +14,8 @@ from catalog.syntax.files import Files
 from catalog.tree import basename, join, parent, stem
 
 SKILL_FILE = "SKILL.md"
-_BUNDLED_PATH = re.compile(r"`((?:\./)?[\w-]+(?:/[\w.@-]+)*+(?:\.\w{1,8})?)(?<=\w)[` ]")
+_QUOTED_PATH = re.compile(r"`((?:\./)?[\w-]+(?:/[\w.@-]+)*+(?:\.\w{1,8})?)(?<=\w)[` ]")
+_PLAIN_PATH = re.compile(r" ((?:\./)?(?:scripts|references|assets|examples|templates)/[\w./-]*\w)(?![\w/{<*$-])")
 _CONVENTIONAL = ("scripts/", "references/", "assets/")
 
 
@@ -22,16 +24,22 @@ def is_skill_file(path: str) -> bool:
 
 
 def claim_skill(
-    scope: str, parts: list[str], files: Files, path: str, *, host: str, depth: int | None = 1
+    scope: str, parts: list[str], files: Files, path: str, *, host: str, depth: int | None = 1, flat: bool = False
 ) -> Claim | None:
-    """Claim a file by its `parts` below a skills folder. `depth` is how many folders down the host looks."""
+    """Claim a file by its `parts` below a skills folder. `depth` is how many folders down the host looks.
+
+    A `flat` host also takes a SKILL.md that lies straight in the skills folder.
+    """
     if not is_skill_file(path):
         if len(parts) == 1 and path.endswith(".md") and "description" in files.fields(path):
             why = f"{host} loads a skill only from a folder that holds {SKILL_FILE}"
             return Claim("skill", scope, stem(path), misplaced=Remedy(why, f"Move it to `{path[:-3]}/{SKILL_FILE}`."))
         return None
     misplaced = wrong_case(path)
-    if depth is not None and len(parts) > depth + 1 and not inside_skill(parent(path), files):
+    if len(parts) == 1 and not flat:
+        home = join(parent(path), files.document(path).text("name") or "<name>", SKILL_FILE)
+        misplaced = Remedy(f"{host} needs each {SKILL_FILE} in a folder of its own", f"Move it to `{home}`.")
+    elif depth is not None and len(parts) > depth + 1 and not inside_skill(parent(path), files):
         home = join(path.removesuffix("/".join(parts)), *parts[-2:])
         misplaced = Remedy(f"{host} does not look this deep for a {SKILL_FILE}", f"Move it to `{home}`.")
     return Claim("skill", scope, misplaced=misplaced)
@@ -63,12 +71,21 @@ def skill_fields(reader: Reader, document: Document, *, mismatch: Severity | Non
     """Gather a skill's references, and give the fields that do not depend on its host."""
     reader.links("warning", [reader.scope])
     _code_paths(reader)
+    scan_names(reader)
     name, folder = document.text("name"), unicodedata.normalize("NFKC", folder_name(reader))
     nested = inside_skill(reader.folder, reader.files)
-    if mismatch and name and folder and not nested and unicodedata.normalize("NFKC", name) != folder:
+    if (
+        mismatch
+        and name
+        and folder
+        and not nested
+        and not reader.claim.misplaced
+        and unicodedata.normalize("NFKC", name) != folder
+    ):
         message = f"The name `{name}` differs from the folder `{folder}`, and some hosts drop such a skill"
         reader.fault("name-mismatch", mismatch, document.span("name"), message, "Make the two the same.", subject=name)
     hint = raw_value(document, "argument-hint")
+    manual = bool(flag(document, "disable-model-invocation"))
     return reader.prompt() | {
         "span": document.span("name"),
         "description": document.text("description"),
@@ -79,7 +96,8 @@ def skill_fields(reader: Reader, document: Document, *, mismatch: Severity | Non
         "parameters": (Parameter(hint, ""),) if hint else (),
         "bundled": () if reader.claim.name else bundled_files(reader),
         "slot": "" if nested else "skill",
-        "preloaded": "nothing" if document.get("disable-model-invocation") is True else "description",
+        "preloaded": "nothing" if manual else "description",
+        "manual": manual,
     }
 
 
@@ -98,11 +116,19 @@ def bundled_files(reader: Reader) -> tuple[str, ...]:
 def _code_paths(reader: Reader) -> None:
     """A path in a code span may be one of the user's project, so a miss is a note at most."""
     present = reader.files.tree.children(reader.folder)
-    for match in _BUNDLED_PATH.finditer(reader.text, reader.body_start):
+    text, start = reader.text, reader.body_start
+    for match in (*_QUOTED_PATH.finditer(text, start), *_PLAIN_PATH.finditer(text, start)):
         path = match[1].removeprefix("./")
         if "." in basename(path) and (path.partition("/")[0] in present or path.startswith(_CONVENTIONAL)):
-            expected = path.startswith(_CONVENTIONAL) and not is_placeholder(path)
+            expected = (
+                path.startswith(_CONVENTIONAL) and not is_placeholder(path) and not is_hedged(text, match.start())
+            )
             paths = join(reader.folder, path), join(reader.scope, path)
             reader.refer(
-                match[1], reader.source.span(*match.span(1)), "file", "note" if expected else None, paths=paths
+                match[1],
+                reader.source.span(*match.span(1)),
+                "file",
+                "note" if expected else None,
+                paths=paths,
+                if_near=match.re is _PLAIN_PATH,
             )

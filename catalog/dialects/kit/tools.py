@@ -22,6 +22,7 @@ ROLES = {
     "ask": "askuser askuserquestion askquestions",
     "delegate": "agent task runsubagent invokeagent",
 }
+_BRACKETED = r"\((?:[^()]|\((?:[^()]|\([^()]*+\)?)*+\)?)*+\)?"
 _ROLE_OF = {name: role for role, names in ROLES.items() for name in names.split()}
 
 
@@ -48,7 +49,7 @@ def counterpart(name: str, tools: Mapping[str, Tool]) -> tuple[tuple[str, ...], 
 
 def listed(document: Document, *keys: str | int, spaces: bool = False) -> Iterator[tuple[str, Span]]:
     """The items of a list or of a comma string. Commas, and spaces if asked, split only outside parentheses."""
-    item = re.compile(rf"(?:[^,(\n{' ' if spaces else ''}]|\([^)]*+\)?)++")
+    item = re.compile(rf"(?:[^,(\n{' ' if spaces else ''}]|{_BRACKETED})++")
     for text, path in document.strings(*keys):
         for piece in item.findall(text):
             if name := piece.strip().strip("[]'\"" if path == keys else ""):

@@ -1,0 +1,138 @@
+"""The Python API. What `catalog/__init__.py` exports from here is public; the manual's API page describes it."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from catalog import model
+from catalog.discovery import Discovery, Match
+from catalog.levels import Context, level_markdown
+from catalog.model import Category, Parameter, Severity
+from catalog.pipeline import Project
+
+
+@runtime_checkable
+class Discoverable(Protocol):
+    """Something that describes itself at three levels, so that a model need carry only the first."""
+
+    def basic_description(self) -> str:
+        """One line on what it is."""
+
+    def advanced_description(self) -> str:
+        """How it works and how to use it."""
+
+    def troubleshooting(self) -> str:
+        """What goes wrong with it, and the remedies."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """A fault in a file. The path counts from the root; the line and the column count from 1."""
+
+    rule: str
+    category: Category
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    message: str
+    remedy: str
+    suggestions: tuple[str, ...]
+    entry: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """An agent, command, skill, tool or other definition. It satisfies `Discoverable`."""
+
+    id: str
+    kind: str
+    dialect: str
+    name: str
+    path: str | None
+    capabilities: tuple[str, ...] = field(repr=False)
+    parameters: tuple[Parameter, ...] = field(repr=False)
+    prompt: str = field(repr=False)
+    uses: tuple[str, ...] = field(repr=False)
+    used_by: tuple[str, ...] = field(repr=False)
+    _context: Context = field(repr=False, compare=False)
+
+    def basic_description(self) -> str:
+        """One line of at most 240 characters."""
+        return self._source.basic
+
+    def advanced_description(self) -> str:
+        """The Advanced level, as Markdown."""
+        return level_markdown(self._source, "advanced", self._context)
+
+    def troubleshooting(self) -> str:
+        """The Troubleshooting level, as Markdown."""
+        return level_markdown(self._source, "troubleshooting", self._context)
+
+    @property
+    def _source(self) -> model.Entry:
+        return self._context.catalog.by_id[self.id]
+
+
+class Catalog:
+    """The definitions under one folder, as they were when `load` read them."""
+
+    def __init__(self, project: Project) -> None:
+        found = project.analyze()
+        self._discovery = Discovery(found)
+        self._by_id = {entry.id: _entry(entry, self._discovery.context) for entry in found.entries}
+        self.root: Path = project.root.resolve()
+        self.entries: tuple[Entry, ...] = tuple(self._by_id.values())
+        self.findings: tuple[Finding, ...] = tuple(map(_finding, found.findings))
+
+    def __repr__(self) -> str:
+        return f"<Catalog of {self.root}: {len(self.entries)} entries, {len(self.findings)} findings>"
+
+    def find(self, name: str, kind: str | None = None) -> Entry:
+        """The entry with this name, id or path. Raises `UnknownName` or `AmbiguousName`."""
+        return self._by_id[self._discovery.find(name, (kind,) if kind else ()).id]
+
+    def search(self, query: str) -> list[Entry]:
+        """Best first, ranked as on the site."""
+        return [self._by_id[entry.id] for entry in self._discovery.search(query)]
+
+    def resolve(self, request: str, agent: str | None = None) -> list[Match]:
+        """The ways to meet a request, best first; empty if nothing fits. Raises `UnknownName` for an unknown agent."""
+        return self._discovery.resolve(request, agent)
+
+
+def load(root: str | os.PathLike[str] = ".") -> Catalog:
+    """Read a folder. Faults in definitions become findings; a bad folder or configuration raises `CatalogError`."""
+    return Catalog(Project.open(Path(root)))
+
+
+def _entry(entry: model.Entry, context: Context) -> Entry:
+    return Entry(
+        id=entry.id,
+        kind=entry.kind,
+        dialect=entry.dialect,
+        name=entry.name,
+        path=entry.path,
+        capabilities=entry.capabilities,
+        parameters=entry.parameters,
+        prompt=entry.body,
+        uses=tuple(dict.fromkeys(reference.target for reference in entry.references if reference.target)),
+        used_by=context.catalog.used_by.get(entry.id, ()),
+        _context=context,
+    )
+
+
+def _finding(finding: model.Finding) -> Finding:
+    return Finding(
+        rule=finding.rule,
+        category=finding.category,
+        severity=finding.severity,
+        path=finding.path,
+        line=finding.span.line,
+        column=finding.span.column,
+        message=finding.message,
+        remedy=finding.remedy,
+        suggestions=finding.suggestions,
+        entry=finding.entry,
+    )

@@ -1,0 +1,70 @@
+"""Claude Code's hooks, in a file of their own, in settings, or in a header."""
+
+import re
+
+from catalog.dialects.claude import layout, references
+from catalog.dialects.kit.reader import Reader
+from catalog.model import Section
+from catalog.suggest import nearest
+from catalog.syntax.document import Document
+from catalog.tree import basename, parent
+from catalog.wording import series
+
+# Both sets are open, so only a near miss is reported.
+_EVENTS = (
+    *("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "UserPromptSubmit", "Notification"),
+    *("Stop", "SubagentStart", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact", "PostCompact", "Setup"),
+)
+_TYPES = ("command", "http", "mcp_tool", "prompt", "agent")
+_PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
+
+
+def check_hooks(reader: Reader, document: Document) -> None:
+    references.scan_programs(reader, document, ("hooks",))
+    for event in document.mapping("hooks"):
+        if event not in _EVENTS and (near := nearest(event, _EVENTS, typos_only=True)):
+            message = f"There is no event `{event}`, so these hooks never run"
+            reader.misspelt("unknown-key", event, document.key_span("hooks", event), message, near[0])
+    for keys, value in document.walk("hooks"):
+        if not isinstance(value, str):
+            continue
+        if keys[-1] == "type" and value not in _TYPES and (near := nearest(value, _TYPES, typos_only=True)):
+            reader.misspelt("invalid-value", value, document.span(*keys), f"There is no hook type `{value}`", near[0])
+        elif keys[-1] == "command" and _PLUGIN_ROOT in value and not reader.claim.form and not reader.claim.bare:
+            message = f"`{_PLUGIN_ROOT}` is set only for a plugin's hooks"
+            span = document.find(keys, _PLUGIN_ROOT)
+            reader.misspelt("bad-placeholder", _PLUGIN_ROOT, span, message, "${CLAUDE_PROJECT_DIR}")
+
+
+def read_hooks(reader: Reader) -> None:
+    """A hook's command line may hold a token, so only its program and our own scripts are kept."""
+    is_settings = basename(reader.path).startswith("settings")
+    document = reader.data("" if is_settings else "claude-hooks")
+    if is_settings and document.problem is None and "hooks" in document.mapping():
+        reader.validate(document, "claude-hooks")
+    check_hooks(reader, document)
+    if agent := document.text("agent"):
+        references.refer_to_agent(reader, agent, document.find(("agent",), agent), declared=True)
+    runs = []
+    for keys, value in document.walk("hooks"):
+        if keys[-1] == "command" and isinstance(value, str) and len(keys) > 2:
+            words = [word.strip("\"'") for word in value.split() if "=" not in word]
+            runs.append(
+                (
+                    str(keys[1]),
+                    " ".join(
+                        words[:1] + [word for word in words[1:] if re.search(r"CLAUDE_\w+_(ROOT|DIR)|\.claude/", word)]
+                    ),
+                )
+            )
+    group = layout.plugin_at(reader.files, reader.scope).name if reader.claim.form == "plugin" else ""
+    events = series(list(document.mapping("hooks")))
+    reader.add(
+        f"{group or basename(parent(reader.folder)) or 'project'}-hooks",
+        description=document.text("description")
+        or (f"Hooks that run on {events}." if events else "Settings for Claude Code."),
+        group=group,
+        sections=(Section("Hooks", tuple(runs)),) if runs else (),
+        shell_commands=tuple(dict.fromkeys(program for _, program in runs)),
+        capabilities=("shell",) if runs else (),
+    )

@@ -1,0 +1,79 @@
+"""The files that hooks and MCP servers name on their command lines. Nothing is run: the words are only read."""
+
+import re
+from collections.abc import Mapping
+
+from catalog.dialects.kit.reader import Reader
+from catalog.model import KeyPath, Severity
+from catalog.syntax.document import Document
+from catalog.tree import join, leaves_root
+
+_SEPARATOR = r"(?:/|\$\{/\})"
+_PATH = re.compile(
+    rf"""(?<![^\s"'=(])(?:\$(?:\{{(?P<braced>\w+)\}}|(?P<plain>\w+))["']?{_SEPARATOR})?"""
+    rf"""(?P<path>[\w.@+-]++(?:{_SEPARATOR}[\w.@+-]++)*+/?)(?![^\s"';&|)<>])"""
+)
+_SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[mc]?[jt]s|rb|pl|ps1|php|cmd|bat)$")
+_RUNNER = re.compile(r"python[\d.]*|node|bun|deno|tsx|ts-node|(?:ba|z)?sh|ruby|perl|php|pwsh|powershell|source|run")
+_TEST = re.compile(r"(?:\[|\btest) +(?:! +)?-[defsx] ")
+_MAKERS = frozenset({"mkdir", "touch", "tee", "rm", "mv", "cp", "echo", "printf"})
+_BUILT = frozenset({"dist", "build", "target", "node_modules", "vendor", ".venv", "venv"})
+
+
+def is_built(path: str) -> bool:
+    """Made by a build or install step, so a source tree may lack it."""
+    return not _BUILT.isdisjoint(path.split("/"))
+
+
+def scan_programs(
+    reader: Reader, document: Document, keys: KeyPath, *, plugin: str = "", project: Mapping[str, str] | None = None
+) -> None:
+    """`plugin` is the variable for the plugin's folder. `project` maps variables to folders; "" is the working one."""
+    folders = {plugin: reader.scope} if plugin else project or {}
+    for at, value in document.walk(*keys):
+        is_argument = at[-2:-1] == ("args",)
+        if not isinstance(value, str) or not (is_argument or at[-1] in ("command", "bash", "powershell")):
+            continue
+        holder = at[: -2 if is_argument else -1]
+        moved = "cd " in value or {"--directory", "--cwd", "-C"} & {*map(str, document.sequence(*holder, "args"))}
+        for match in _PATH.finditer(value[:2000]):
+            variable, path = match["braced"] or match["plain"] or "", match["path"].replace("${/}", "/")
+            use = _use(value, match.start(), path, is_argument)
+            written = match["path"] if re.search("[\"']", match[0]) else match[0]
+            if not variable and (moved or use != "run" or ("/" not in path and not _SCRIPT.search(path))):
+                continue
+            cwd = "" if variable else document.text(*holder, "cwd")
+            if plugin and variable == plugin and leaves_root(join(path)):
+                message = f"`{written}` leads out of the plugin, which is installed without the folders around it"
+                reader.fault("outside-root", "error", document.find(at, written), message, "Move the file inside.")
+            elif variable in folders and not cwd.startswith(("/", "$", "~")):
+                severity = _grade(use, path, certain=bool(variable) or path[0] == ".", bundled=bool(plugin))
+                paths = (join(folders[variable], cwd, path),)
+                reader.refer(written, document.find(at, written), "file", severity, paths=paths, declared=True)
+            elif plugin and not variable and not cwd and reader.files.tree.is_file(join(reader.scope, path)):
+                right = f"${{{plugin}}}/{join(path)}"
+                message = f"`{written}` is looked for in the user's project, not among these files"
+                span, remedy = document.find(at, written), f"Write `{right}`."
+                reader.fault(
+                    "missing-reference", "warning", span, message, remedy, subject=written, suggestions=(right,)
+                )
+
+
+def _use(command: str, start: int, path: str, is_argument: bool) -> str:
+    """Whether the file is `run`, `read`, or `optional`: written to, or tested for first."""
+    if is_argument and not start:
+        return "run" if _SCRIPT.search(path) else "read"
+    lead = re.sub("[\"']", " ", re.split(r"&&|[;|\n]", command[:start])[-1]).split()
+    words = [word.rpartition("/")[2] for word in lead if not re.match(r"\w+=.|-", word)]
+    if _TEST.search(command) or (words and (words[0] in _MAKERS or words[-1].endswith(">"))):
+        return "optional"
+    runs = _RUNNER.fullmatch(words[-1]) and _SCRIPT.search(path) if words else not is_argument
+    return "run" if runs else "read"
+
+
+def _grade(use: str, path: str, *, certain: bool, bundled: bool) -> Severity | None:
+    if use == "optional" or (use == "read" and not bundled):
+        return None  # a project's data files may be git-ignored, or made later
+    if is_built(path):
+        return "note"
+    return "error" if certain and (use == "run" or _SCRIPT.search(path)) else "warning"
