@@ -12,6 +12,8 @@ from catalog.model import CatalogError
 from catalog.resources import THEME
 from catalog.site.assembly import FEEDS, Site
 
+_UNPUBLISHED = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
+
 
 class _Written(File):
     """It is in the site already."""
@@ -35,7 +37,7 @@ class FramedPage(Page):
 def register(site: Site, files: Files, config: MkDocsConfig) -> None:
     settings = site.settings
     paths = [settings.prefix + path for path in (*FEEDS, *(page.url for page in (*site.pages, *site.redirects)))]
-    theirs = {file.dest_uri: file.src_uri for file in files if not file.inclusion.is_excluded()}
+    theirs = {file.dest_uri: file.src_uri for file in files if file.inclusion not in _UNPUBLISHED}
     if clash := next((path for path in paths if path in theirs), None):
         raise CatalogError(
             f"{theirs[clash]} and the catalogue would both be published as {clash}. "

@@ -140,7 +140,7 @@ def _link_names(html: str, links: Mapping[str, Link]) -> str:
     names = sorted((name for name in list(named)[:_MOST_NAMES] if name in html), key=len, reverse=True)
     if not names:
         return html
-    pieces = []
+    pieces: list[str] = []
     copied = looked = 0
     in_tag = in_link = False
     for match in re.finditer(rf"(?:{'|'.join(map(re.escape, names))})(?![\w/-]|\.\w)", html):

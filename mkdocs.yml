@@ -1,0 +1,37 @@
+site_name: catalog
+docs_dir: site_src
+use_directory_urls: false
+theme: catalog
+
+plugins:
+  - catalog:
+      root: examples
+
+nav:
+  - Start: index.md
+  - Use:
+      - Checking: checking.md
+      - Fixing: fixing.md
+      - The site: site.md
+      - Search: search.md
+      - Pull-request reports: pull-requests.md
+      - CI and hooks: ci.md
+      - Discovery and MCP: discovery.md
+      - New definitions: new.md
+  - Hosts:
+      - All hosts: hosts/index.md
+      - BMAD: hosts/bmad.md
+      - Claude Code: hosts/claude.md
+      - Codex: hosts/codex.md
+      - Copilot: hosts/copilot.md
+      - Cursor: hosts/cursor.md
+      - Gemini CLI: hosts/gemini.md
+      - OpenCode: hosts/opencode.md
+      - Agent Skills: hosts/skill.md
+  - Reference:
+      - Configuration: configuration.md
+      - "*.catalog.yaml": notes.md
+      - Python API: api.md
+      - Limits: limits.md
+      - Speed: speed.md
+      - Design: design.md
