@@ -5,10 +5,9 @@ from pathlib import Path
 import click
 
 from catalog.cli import terminal
-from catalog.fix import is_fixable
 from catalog.model import Catalog, CatalogError, Finding, Skipped
 from catalog.pipeline import Project, require_content
-from catalog.reports import json_output, text
+from catalog.reports import text
 from catalog.tree import ancestors
 from catalog.wording import counted
 
@@ -56,6 +55,8 @@ def command(
     if output == "text":
         _print_text(project, catalog, found, skipped, only, verbose)
     elif output == "json":
+        from catalog.reports import json_output
+
         terminal.say(json_output.dumps(json_output.check(found, skipped)))
     else:
         _print_for_ci(output, project, found, verbose)
@@ -104,8 +105,11 @@ def _print_text(
     hints = []
     if only is not None:
         hints.append(f"Reported on {counted(len(only), 'file')} only.")
-    if fixable := sum(map(is_fixable, found)):
-        hints.append(f"--fix can mend {fixable:,}.")
+    if found:
+        from catalog.fix import is_fixable
+
+        if fixable := sum(map(is_fixable, found)):
+            hints.append(f"--fix can mend {fixable:,}.")
     if not verbose and any(finding.severity == "note" for finding in found):
         hints.append("--verbose shows the notes.")
     terminal.say(text.findings(found, verbose=verbose, prefix=prefix))
@@ -114,7 +118,7 @@ def _print_text(
 
 
 def _print_for_ci(output: str, project: Project, found: Sequence[Finding], verbose: bool) -> None:
-    from catalog.reports import github, gitlab, sarif
+    from catalog.reports import github, gitlab, json_output, sarif
     from catalog.revision import path_in_repository
 
     prefix = path_in_repository(project.root)

@@ -253,6 +253,8 @@ def _run_on(text: str) -> Fix | None:
 
 def _ends_description(line: str, in_example: bool) -> bool:
     """A damaged field counts too: a tool list that became part of the description would limit nothing."""
+    if re.match(r"\s*</?(?:example|commentary)>", line):
+        return False
     word, colon = re.findall(r"^\W*([\w-]*)[^\s:=]*[ \t]*([:=]?)", line)[0]
     if in_example or word in ("user", "assistant", "Context"):
         return bool(colon) and is_setting(word) and word != "context"

@@ -1,22 +1,13 @@
 """Where a report's links lead: to a site's pages, and to source lines."""
 
-import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from urllib.parse import quote, urlsplit
 
+from catalog import forge
 from catalog.diff import Report
 from catalog.model import Entry
 from catalog.pipeline import Project
 from catalog.revision import Repository
-
-_REMOTE = re.compile(
-    r"(?:(?P<web>https?)://(?:[^/]*@)?(?P<site>[\w.-]+(?::\d+)?)/"
-    r"|ssh://(?:[^/]*@)?(?P<ssh>[\w.-]+)(?::\d+)?/"
-    r"|[^/@]+@(?P<scp>[\w.-]+):/?)"
-    r"(?P<path>[\w./~-]+?)(?:\.git)?/?"
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,18 +27,18 @@ class Links:
         return self.page(f"{entry.url}#{tab}") or (self.line(entry.path) if entry.path else "")
 
     def line(self, path: str, line: int = 0) -> str:
-        return _address(self.head if self.head and self.is_committed(path) else self.local, path, line)
+        return forge.address(self.head if self.head and self.is_committed(path) else self.local, path, line)
 
     def former_line(self, path: str, line: int = 0) -> str:
-        return _address(self.base, path, line) if self.base else ""
+        return forge.address(self.base, path, line) if self.base else ""
 
 
 def links_for(project: Project, report: Report, site_url: str = "", source_url: str = "") -> Links:
     """Source links name a commit where they can, so that they stay right when the branch moves on."""
     repository = Repository(project.root)
     prefix = repository.prefix(project.root)
-    folder = _address("", prefix)
-    files = _file_viewer(repository.remote())
+    folder = forge.address("", prefix)
+    files = forge.file_viewer(repository.remote())
     commit = report.head_commit or repository.commit("HEAD")
     site = _folder(site_url) + _folder(project.config.site.get("path", "")) if site_url else ""
     pinned = bool(files) and not source_url
@@ -64,21 +55,3 @@ def links_for(project: Project, report: Report, site_url: str = "", source_url: 
 
 def _folder(url: str) -> str:
     return url.rstrip("/") + "/" if url else ""
-
-
-def _address(folder: str, path: str, line: int = 0) -> str:
-    # Both forges render a Markdown file, and then ignore the line, unless they are asked for its plain text.
-    plain = "?plain=1" * (folder.startswith("http") and path.lower().endswith((".md", ".mdc", ".markdown", ".csv")))
-    return folder + quote(path, errors="surrogateescape") + (f"{plain}#L{line}" if line else "")
-
-
-def _file_viewer(remote: str) -> str:
-    """The address to which a commit and a path are added, on a forge that we know. A remote's password is left out."""
-    found = _REMOTE.fullmatch(remote)
-    if not found:
-        return ""
-    site = found["site"] or found["ssh"] or found["scp"]
-    for forge, variable, viewer in (("github", "GITHUB_SERVER_URL", "blob"), ("gitlab", "CI_SERVER_URL", "-/blob")):
-        if site.startswith(f"{forge}.") or site == urlsplit(os.environ.get(variable, "")).netloc:
-            return f"{found['web'] or 'https'}://{site}/{found['path']}/{viewer}/"
-    return ""

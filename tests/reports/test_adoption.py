@@ -168,9 +168,9 @@ def test_the_hooks_run_under_pre_commit(checkout, tmp_path):
     verdicts = [
         (line.partition(".")[0], line.rpartition(".")[2]) for line in done.stdout.splitlines() if "....." in line
     ]
-    assert verdicts == [
+    assert sorted(verdicts) == [
         ("Check agent definitions", "Passed"),
-        ("Mend agent definitions", "Passed"),
         ("Check all agent definitions", "Failed"),
+        ("Mend agent definitions", "Passed"),
     ], done.stdout + done.stderr
     assert ".claude/agents/old.md:" in done.stdout

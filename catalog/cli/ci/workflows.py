@@ -15,7 +15,7 @@ from catalog.version import __version__
 _TEMPLATES = Path(__file__).parent / "templates"
 _SOURCE = re.compile(
     r"(?:(?:git\+)?(?:https|ssh)://(?:[^/]*@)?(?P<host>[\w.-]+(?::\d+)?)/)?"
-    r"(?P<path>[\w.-]+(?:/[\w.-]+)+?)(?:\.git)?@(?P<revision>[\w./-]+)"
+    r"(?P<path>[\w.-]+(?:/[\w.-]+?)+)(?:\.git)?@(?P<revision>[\w./-]+)"
 )
 _GITHUB = "github.com"
 _GITLAB_MAIN, _GITLAB_INCLUDED = ".gitlab-ci.yml", ".gitlab/catalog.yml"
