@@ -20,7 +20,7 @@ from catalog.levels.blocks import (
 )
 from catalog.levels.context import Context
 from catalog.model import Entry, Reference
-from catalog.wording import noun
+from catalog.wording import counted, noun
 
 _LONGEST_LIST = 300
 
@@ -106,10 +106,9 @@ def _details(entry: Entry, context: Context) -> Iterator[tuple[Text, Text]]:
             yield (label,), (value,)
     always, on_use = cost.cost(entry)
     if always or on_use:
-        amounts = [
-            f"{tokens:,} {when}" for tokens, when in ((always, "in every session"), (on_use, "when used")) if tokens
-        ]
-        yield ("Context cost",), (f"Tokens: about {' and '.join(amounts)}. {cost.METHOD}",)
+        costs = (always, "in every session"), (on_use, "when used")
+        amounts = " and ".join(f"{counted(tokens, 'token')} {when}" for tokens, when in costs if tokens)
+        yield ("Context cost",), (f"About {amounts}. {cost.METHOD}",)
 
 
 def _by_via(entry: Entry, context: Context) -> dict[str, list[Link]]:
@@ -173,7 +172,7 @@ def _relations(entry: Entry, context: Context) -> Iterator[Part]:
     for link, references in uses.items():
         first = references[0]
         place = context.source(first.path or entry.path or "", first.span.line)
-        status = "" if first.status == "resolved" else first.status
+        status = "" if first.status in ("resolved", "missing") else first.status  # a broken link shows itself
         rows.append(
             ((link,), (noun(link.kind),), (place._replace(text=place.text.rpartition("/")[2], kind=""),), (status,))
         )

@@ -94,13 +94,13 @@ def _capabilities(entry: Entry, context: Context) -> tuple[Block, ...]:
 
 def _commands(entry: Entry) -> tuple[Block, ...]:
     items: list[Text] = [(code(command.usage),) for command in entry.commands]
-    if len(items) > 6:
+    if len(items) > 8:
         return bullets(items, "inline")
     return table((), [((code(command.usage),), (_clip(command.description),)) for command in entry.commands])
 
 
 def _clip(text: str) -> str:
-    return text if len(text) <= 110 else text[:110].rpartition(" ")[0] + "…"
+    return text if len(text) <= 80 else text[:80].rpartition(" ")[0] + "…"
 
 
 def _some(identifiers: list[str], context: Context, counts: str) -> tuple[Block, ...]:

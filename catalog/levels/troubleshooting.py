@@ -143,11 +143,13 @@ def _needs(entry: Entry, context: Context) -> Iterator[Trouble]:
                 f"It calls {series([code(link.text) for link in dict.fromkeys(agents)])}, from a plugin that is not here. Install that too.",
             ),
         )
+    loading = {reference.via for reference in entry.references if reference.target}
+    example = next((f" such as {code(one.usage)}" for one in entry.commands if one.name in loading), "")
     if entry.commands and (
         loaded := {r.target for r in entry.references if r.declared and r.target and not r.delegates}
     ):
         yield Trouble(
-            (f"A command such as {code(entry.commands[min(1, len(entry.commands) - 1)].usage)} cannot find its file",),
+            (f"A command{example} cannot find its file",),
             (
                 f"It loads {counted(len(loaded), 'other file')} on demand. Install it together with them; {code(basename(entry.path or ''))} alone is not enough.",
             ),

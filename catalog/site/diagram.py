@@ -8,7 +8,7 @@ from catalog.levels.blocks import Link, Neighbours
 _COLUMNS = 4
 _WIDTH, _HEIGHT = 178, 40
 _GUTTER, _ROW_GAP, _LEVEL_GAP = 20, 8, 52
-_LABEL = 24
+_LABEL = 22
 _MOST = 120
 
 
@@ -53,6 +53,8 @@ def _side(links: Sequence[Link], centre: Node, width: int, direction: int) -> li
     nodes = []
     for at, link in enumerate(links):
         row, column = divmod(at, _COLUMNS)
+        if direction < 0:  # rows count from the centre, and are read from the top
+            row = (len(links) - 1) // _COLUMNS - row
         x = left + column * (_WIDTH + _GUTTER)
         y = centre.y + direction * (_HEIGHT + _LEVEL_GAP + row * (_HEIGHT + _ROW_GAP))
         if row:  # round the rows in between, by the gutter

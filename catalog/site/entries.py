@@ -8,6 +8,7 @@ from catalog.levels import LEVELS, Context, compose
 from catalog.levels.blocks import Link
 from catalog.model import Catalog, Entry
 from catalog.scan.identity import page_url
+from catalog.search.terms import words
 from catalog.site.overview import kind_url
 from catalog.site.pages import BROWSE, Page
 from catalog.tree import basename, join, parent, stem
@@ -27,11 +28,12 @@ class Mark(NamedTuple):
 def entry_page(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> Page:
     own = Counter(finding.severity for finding in context.catalog.findings_of.get(entry.id, ()))
     holders = context.holders.get(entry.id, ())
+    group = entry.group if entry.group != entry.name else ""
     data = {
-        "subtitle": entry.title if entry.title.lower() != entry.name.lower() else "",
+        "subtitle": entry.title if words(entry.title) != words(entry.name) else "",
         "trail": (
             Link(noun(entry.kind, 2), kind_url(entry.kind)),
-            *(context.link(holder.id) for holder in holders[:1]),
+            *([context.link(holders[0].id)] if holders else [Link(entry.group)] * bool(group)),
         ),
         "labels": tuple(filter(None, (context.host(entry), entry.model, entry.notes.status, entry.notes.owner))),
         "source": context.source(entry.path) if entry.path else None,

@@ -86,14 +86,9 @@ def _counts(findings: Sequence[Finding]) -> tuple[int, ...]:
 
 
 def _tally(name: Link, findings: Sequence[Finding], context: Context, about: str = "") -> Tally:
-    entries = list(dict.fromkeys(finding.entry for finding in findings if finding.entry))
-    return Tally(
-        name,
-        _counts(findings),
-        about,
-        tuple(_at_fault(entry, context) for entry in entries[:_NAMED]),
-        len(entries[_NAMED:]),
-    )
+    places = (_at_fault(one.entry, context) if one.entry else context.source(one.path) for one in findings)
+    distinct = tuple(dict.fromkeys(places))
+    return Tally(name, _counts(findings), about, distinct[:_NAMED], len(distinct[_NAMED:]))
 
 
 def _gravest_first(tallies: list[Tally]) -> list[Tally]:
