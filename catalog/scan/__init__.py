@@ -79,4 +79,4 @@ def _read(path: str, claim: Claim, dialect: Dialect, files: Files) -> Reader:
 def _header_may_be_in_body(reader: Reader) -> bool:
     """A body is published, so one that holds settings by mistake must lose their secrets."""
     faulty = any(finding.rule in _HEADER_FAULTS for finding in reader.findings)
-    return faulty or (not reader.body_start and header.is_displaced(reader.text))
+    return faulty or (not reader.body_start and bool(header.split(reader.text) or header.is_displaced(reader.text)))

@@ -62,10 +62,8 @@ def page_url(path: str, key: str = "") -> str:
         faithful &= made == _undotted(part) and not part.startswith("dot-") and not part.endswith(".html")
     if key:
         slugs[-1] += f"--{slug(key)}"
-    if not faithful or slug(key) != (key or "x") or "--" in page:
-        slugs[-1] += "--" + digest(
-            unicodedata.normalize("NFC", f"{path}#{key}") + "~" * (not unicodedata.is_normalized("NFC", path))
-        )
+    if not faithful or slug(key) != (key or "x") or "--" in page or "--" in key:
+        slugs[-1] += "--" + digest(f"{path}#{key}")
     return "/".join(["entries", *slugs]) + ".html"
 
 

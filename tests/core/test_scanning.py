@@ -1,9 +1,9 @@
 import os
+import re
 from dataclasses import replace
+from itertools import product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from support import agent, catalog_of, git, run, write
 
 from catalog.dialects import DIALECTS
@@ -170,16 +170,16 @@ def test_ids_and_urls_stay_when_other_files_appear():
 
 
 PIECES = ["a", "A", "/", ".", "dot-", "--", "-", " ", "é", "e\u0301", "index", "SKILL", ".md", ".yaml", ".html", "x"]
-NAMES = st.lists(st.sampled_from(PIECES), max_size=3).map("".join)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=30)
-@given(st.sets(st.tuples(NAMES, st.sampled_from([".md", ".yaml"]), NAMES), min_size=40))
-def test_every_place_has_a_safe_url_of_its_own(places):
-    places = {(f"d/b{name}{extension}".replace("//", "/"), key) for name, extension, key in places}
+def test_every_place_has_a_safe_url_of_its_own():
+    names = ["".join(pieces) for pieces in product(["", *PIECES], repeat=3)]
+    places = {(f"d/{name}{extension}", "") for name in names for extension in (".md", ".yaml")}
+    places |= {(f"d/b{one}{two}.md", key) for one, two, key in product(["", *PIECES], repeat=3)}
+    places = {(path, key) for path, key in places if "//" not in path and "/./" not in path and "/../" not in path}
     urls = {page_url(path, key) for path, key in places}
     assert len(urls) == len(places)
-    assert all(set(url) <= set("abcdefghijklmnopqrstuvwxyz0123456789._-/") and "/." not in url for url in urls)
+    assert all(re.fullmatch(r"entries(/[a-z0-9_][a-z0-9._-]*)+\.html", url) for url in urls)
 
 
 @pytest.mark.parametrize(

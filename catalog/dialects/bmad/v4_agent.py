@@ -34,9 +34,8 @@ def parse_command(usage: str, description: str, line: int) -> Command | None:
 
 
 def labelled(title: str, values: dict[str, Any]) -> tuple[Section, ...]:
-    items = tuple(
-        (key.replace("_", " ").capitalize(), text) for key, value in values.items() if (text := flatten(value))
-    )
+    shown = {key: flatten(value) for key, value in values.items() if key not in secrets.SECRET_KEYS}
+    items = tuple((key.replace("_", " ").capitalize(), text) for key, text in shown.items() if text)
     return (Section(title, items),) if items else ()
 
 
@@ -50,7 +49,7 @@ def read_v4_agent(reader: Reader) -> None:
     name = stem(reader.path)
     mentions = Mentions(reader, document.text("root"))
     for folder in document.mapping("dependencies"):
-        for text, keys in document.strings("dependencies", folder):
+        for text, keys in document.strings("dependencies", folder) if folder not in secrets.SECRET_KEYS else ():
             mentions.declare(folder, text, document.find(keys, text))
     if persona := document.text("agent", "persona"):
         mentions.declare("personas", persona, document.find(("agent", "persona"), persona))
