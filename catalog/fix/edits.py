@@ -27,6 +27,7 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...] = ()
     safe: bool = True
     as_utf8: bool = False  # also save the file as UTF-8 with no byte order mark
+    item: tuple[object, ...] = ()  # the list and the item that it writes there; a round writes each only once
 
 
 def insert(at: int, text: str) -> Edit:

@@ -141,6 +141,8 @@ def _compatible(changes: Sequence[Change]) -> list[Change]:
     for change in sorted(changes, key=lambda change: not change.fix.safe):
         # Two findings may ask for one edit, as a missing key and its misspelling do.
         new = [edit for edit in change.fix.edits if edit not in taken]
+        if change.fix.item and any(other.fix.item == change.fix.item and new for other in chosen):
+            continue
         if stage(change.finding) == first and not any(edit.overlaps(other) for edit in new for other in taken):
             chosen.append(change)
             taken.update(new)

@@ -2,6 +2,7 @@
 
 import re
 
+from catalog.fix import wrappers
 from catalog.fix.edits import Edit, Fix, insert, insert_line, line_end
 from catalog.fix.vocabulary import is_setting
 from catalog.model import Finding
@@ -10,9 +11,10 @@ from catalog.syntax.files import Files
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _KEY = re.compile(r"^([A-Za-z_][\w.-]*):", re.MULTILINE)
-_NEAR_MARKER = re.compile(r"[ \t]*(?:-{2,}|[-–—]*[–—][-–—]*|\.\.\.|===|___|- - -)[ \t]*$", re.MULTILINE)
+_NEAR_MARKER = re.compile(r"[ \t]*(?:-{2,}|[-–—]*[–—][-–—]*|\.\.\.|===|\+\+\+|___|- - -)[ \t]*$", re.MULTILINE)
 _CAPITALISED = ("name", "description", "tools", "model")  # any other such word starts prose
 _TOOL_LIST = re.compile(r"^(?=[a-z])[\w-]*[Tt]ools:", re.MULTILINE)
+_INDENTED_HEADER = re.compile(r"\n*([ \t]+)---[ \t]*\n(?:\1[^\n]*\n|[ \t]*\n)*?\1---[ \t]*$", re.MULTILINE)
 _YAML_LINE = re.compile(r"[ \t]|-(?: |$)|[\w\"'.-]+:(?:\s|$)")
 
 
@@ -31,35 +33,49 @@ def opening(finding: Finding, files: Files) -> Fix | None:
         return None
     if not found.opened:
         return Fix("added the opening `---`", (insert(0, "---\n"),))
+    if fix := _dedented(text):
+        return fix
     start = text.index("---")
     edits = Edit(0, start), Edit(start + 3, start + 3 + len(found.after_opening))
     return Fix("made `---` the whole first line", tuple(edit for edit in edits if edit.start < edit.end))
 
 
+def _dedented(text: str) -> Fix | None:
+    found = _INDENTED_HEADER.match(text)
+    if found is None:
+        return None
+    indents = re.compile(rf"(?m)\A\n*{found[1]}|^{found[1]}").finditer(text, 0, found.end())
+    return Fix("moved the header to the margin", tuple(Edit(*indent.span()) for indent in indents))
+
+
 def unrecognised_header(finding: Finding, files: Files) -> Fix | None:
     """The fields are there, but their opening line is mistyped or absent. A header is never made up."""
     text = files.source(finding.path).text
+    if not finding.path.endswith(".md"):
+        return None
     start = len(text) - len(text.lstrip())
     if marker := _NEAR_MARKER.match(text, start) or re.compile(r"---[ \t]*ya?ml[ \t]*$", re.M).match(text, start):
         start = marker.end() + 1
     elif text.startswith("---", start):
         start += 3 + (text[start + 3 : start + 4] == " ")
     key = _KEY.match(text[start : start + 100])
-    if key is None or not is_setting(key[1]) or not finding.path.endswith(".md"):
-        return None
+    if key is None or not is_setting(key[1]):
+        return wrappers.unfence_header(text) or wrappers.hoist_header(text)
     return Fix("wrote the opening `---`", (Edit(0, start, "---\n"),))
 
 
 def closing(finding: Finding, files: Files) -> Fix | None:
     text = files.source(finding.path).text
     found = header.split(text)
-    return close_header(text, found.start, len(text)) if found else None
+    return _dedented(text) or (close_header(text, found.start, len(text)) if found else None)
 
 
 def close_header(text: str, start: int, limit: int) -> Fix | None:
     end = _fields_end(text, start, limit)
     if marker := _NEAR_MARKER.match(text, end, limit):
         return Fix("corrected the closing `---`", (Edit(*marker.span(), "---"),))
+    if end == start and re.match(r"\s*\w+ *[:=：]", text[start:limit]):
+        return None  # fields in a form that is not understood would all fall into the prompt
     prose = re.sub(r"(?ms)^```.*?^```", "", text[end:limit])
     if set(_TOOL_LIST.findall(prose)) - set(_TOOL_LIST.findall(text, start, end)):
         return None  # left in the body, the list would limit nothing
@@ -89,6 +105,9 @@ def _fields_end(text: str, start: int, limit: int) -> int:
             end, gap, stray = line.end(), False, False
         elif line[0][0] in " \t" and not stray and (in_block or not gap) and seen:
             end, gap = line.end(), False
+        elif line[0][0] == " " and not seen and is_setting(content.partition(":")[0]):
+            seen.add(content.partition(":")[0])
+            end = line.end()
         elif line[0].startswith("- ") and not (gap or stray) and (in_block or not seen):
             end, in_block = line.end(), True
         elif key and not (gap or stray) and key[1].lower() in _CAPITALISED:

@@ -2,8 +2,8 @@
 
 import re
 
-from catalog.fix.edits import Edit, Fix, insert, line_end
-from catalog.fix.promises import is_misspelt, keeps_meaning
+from catalog.fix.edits import Edit, Fix, insert, line_end, line_start
+from catalog.fix.promises import LIST_PIECE, is_misspelt, keeps_meaning
 from catalog.fix.quoting import is_plain_yaml
 from catalog.model import Finding
 from catalog.suggest import fold
@@ -22,6 +22,9 @@ def replace(finding: Finding, text: str, new: str, safe: bool) -> Fix | None:
 
 def tool(finding: Finding, files: Files) -> Fix | None:
     """Never a wider grant: no pattern loses its limits, and no server's tools are all named at once."""
+    text = files.source(finding.path).text
+    if fix := _split_item(finding, text):
+        return fix
     if not finding.suggestions:
         return None
     old, new = finding.subject, finding.suggestions[0]
@@ -30,7 +33,41 @@ def tool(finding: Finding, files: Files) -> Fix | None:
     slip = len(finding.suggestions) == 1 and is_misspelt(old, new)
     if not safe and ("(" in old or ("*" in new and "*" not in old) or not (slip or prefixed)):
         return None
-    return replace(finding, files.source(finding.path).text, new, safe)
+    fix = replace(finding, text, new, safe)
+    if fix is None:
+        return None
+    document, edit = files.document(finding.path), fix.edits[0]
+    holders = (keys for keys, place in document.places.items() if place.start <= edit.start < place.end)
+    keys = max((keys for keys in holders if keys and isinstance(keys[-1], str)), key=len, default=())
+    value = document.get(*keys)
+    listed = value if isinstance(value, list) else LIST_PIECE.findall(value) if isinstance(value, str) else []
+    if new in (str(item).strip() for item in listed) and (removal := _without_item(text, edit.start, edit.end)):
+        return Fix(f"removed `{old}`, since `{new}` is listed", (removal,), safe)
+    return fix._replace(item=(*keys, new))
+
+
+def _split_item(finding: Finding, text: str) -> Fix | None:
+    """`- one, two` is one item to YAML."""
+    start, end = finding.span.start, finding.span.end
+    lead = text[line_start(text, start) : start]
+    if not (re.fullmatch(r" *- +", lead) and re.fullmatch(r"[\w./-]+(?: *, *[\w./-]+)+", text[start:end])):
+        return None
+    commas = re.compile(r" *, *").finditer(text, start, end)
+    return Fix("gave each tool its own line", tuple(Edit(*comma.span(), f"\n{lead}") for comma in commas))
+
+
+def _without_item(text: str, start: int, end: int) -> Edit | None:
+    """None where a comment or the layout would suffer."""
+    if text[start - 1] in "\"'" and text[end : end + 1] == text[start - 1]:
+        start, end = start - 1, end + 1
+    first, last = line_start(text, start), line_end(text, end)
+    before, after = text[first:start], text[end:last]
+    if re.fullmatch(r" *- +", before) and not after.strip():
+        return Edit(first, min(last + 1, len(text)))
+    if comma := re.search(r", *$", before):
+        return Edit(first + comma.start(), end)
+    comma = re.match(r", *(?=[^\s#])", after)
+    return comma and Edit(start, end + comma.end())
 
 
 def reference(finding: Finding, files: Files) -> Fix | None:
@@ -41,7 +78,8 @@ def reference(finding: Finding, files: Files) -> Fix | None:
     text, new = files.source(finding.path).text, finding.suggestions[0]
     if finding.subject.endswith("/") and not new.endswith("/"):
         new += "/"
-    if not safe and re.search(r"""["'\\\n]""", new):
+    # Several names in one text are not one misspelt name.
+    if not safe and (re.search(r"""["'\\\n]""", new) or "," in finding.subject):
         return None
     fix = replace(finding, text, new, safe)
     found = header.split(text)

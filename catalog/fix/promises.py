@@ -68,7 +68,7 @@ def keeps_meaning(finding: Finding) -> bool:
     if finding.rule == "missing-reference" and _PROGRAM.search(old):
         return finding.exact and old.lower() == new.lower()  # another extension needs another interpreter
     if finding.rule in ("unknown-tool", "invalid-value"):
-        word = re.fullmatch(r"\w[\w .:-]*\*?", old) and ("*" in old) == ("*" in new)
+        word = re.fullmatch(r"[“‘`]?\w[\w .:-]*\*?[”’`,;]?", old) and ("*" in old) == ("*" in new)
         return (finding.exact and old[0] != "-") or (bool(word) and fold(old) == fold(new))
     return finding.exact
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from catalog.fix import toml_repair, yaml_repair
-from catalog.fix.edits import Draft, Edit, Fix, apply
+from catalog.fix import toml_repair, wrappers, yaml_repair
+from catalog.fix.edits import Draft, Edit, Fix, apply, insert
 from catalog.fix.markers import close_header
 from catalog.model import Finding
 from catalog.syntax import header
@@ -12,7 +12,7 @@ from catalog.syntax.files import Files
 from catalog.wording import series
 
 _JSON_EXTRAS = re.compile(
-    r'"(?:[^"\\\n]++|\\.)*+"?|(?P<comment>^[ \t]*//[^\n]*\n|[ \t]*//[^\n]*|/\*.*?(?:\*/|\Z))'
+    r'"(?:[^"\\\n]++|\\.)*+"?|(?P<single>\'[^\'"\\\n]*+\')|(?P<comment>^[ \t]*//[^\n]*\n|[ \t]*//[^\n]*|/\*.*?(?:\*/|\Z))'
     r"|(?P<comma>,)(?=(?:\s|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+[\]}])",
     re.DOTALL | re.MULTILINE,
 )
@@ -24,10 +24,13 @@ _MOST_STEPS = 200
 def repair(finding: Finding, files: Files) -> Fix | None:
     text, at = files.source(finding.path).text, finding.span.start
     extension = finding.path.rpartition(".")[2].lower()
+    if extension in ("json", "jsonc", "toml", "yaml", "yml") and (fix := wrappers.unfence(text)):
+        return fix
     if extension in ("json", "jsonc"):
         return _json(text)
     if extension == "toml":
-        return toml_repair.final_quote(text, finding.span.end) or _stepwise(text, 0, len(text), toml_repair.step)
+        fix = wrappers.header_to_toml(text) or toml_repair.final_quote(text, finding.span.end)
+        return fix or _stepwise(text, 0, len(text), toml_repair.step)
     if extension in ("yaml", "yml"):
         return _stepwise(text, 0, len(text), yaml_repair.step)
     found = header.split(text)
@@ -78,6 +81,12 @@ def _json(text: str) -> Fix | None:
     extras = list(_JSON_EXTRAS.finditer(text))
     if commas := tuple(Edit(*match.span()) for match in extras if match["comma"]):
         return Fix("removed a trailing comma", commas)
+    if singles := [match for match in extras if match["single"]]:
+        marks = (at for match in singles for at in (match.start(), match.end() - 1))
+        return Fix("wrote double quotes for single ones", tuple(Edit(at, at + 1, '"') for at in marks))
+    # No string of JSON holds a line end, so a quote that ends a line closes one.
+    if gaps := list(re.finditer(r'(?m)^[ \t]*["\]}](?:[^\n]*(?:["\]}\d]|true|false|null))?(?=[ \t]*\n\s*["{])', text)):
+        return Fix("added a missing comma", tuple(insert(gap.end(), ",") for gap in gaps))
     if comments := tuple(Edit(*match.span()) for match in extras if match["comment"]):
         return Fix("removed the comments, which JSON does not allow", comments, safe=False)
     return None

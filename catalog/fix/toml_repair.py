@@ -12,7 +12,7 @@ from catalog.fix.quoting import escape_quotes, mend_backslashes, quote_basic
 from catalog.fix.vocabulary import is_setting
 from catalog.syntax import toml
 
-_HEAD = re.compile(r"""[ \t]*(?P<key>[\w.-]+)(?P<sign>[ \t]*[=:][ \t]*|[ \t]*(?=["']))""")
+_HEAD = re.compile(r"""[ \t]*(?P<key>[\w.-]+)(?P<sign>[ \t]*(?:[=:]=|[=:])[ \t]*|[ \t]*(?=["']))""")
 _NEXT = re.compile(
     r"""^[ \t]*(?:(?P<key>[\w.-]+)(?P<sign>[ \t]*[=:]|[ \t]*["'])|\[\[?(?P<table>[\w.-]+)[^\n]*\][ \t]*$)""",
     re.MULTILINE,
@@ -36,7 +36,33 @@ def step(text: str) -> Fix | None:
                 blame = [previous[0]]
             elif not is_setting(head["key"]):
                 blame.insert(0, previous[0])
-        return next((fix for at in blame for fix in _mends(text, at)), None)
+        elif previous and re.search(r"""= *(?:""|'')\Z""", text[previous[0] : previous[1]]):
+            blame.append(previous[0])  # triple quotes that lack their third
+        return _punctuation(text, start, end) or next((fix for at in blame for fix in _mends(text, at)), None)
+    return _repeat(text)
+
+
+def _punctuation(text: str, start: int, end: int) -> Fix | None:
+    """Habits of other languages, in a statement that is otherwise whole."""
+    statement = text[start:end]
+    if (mark := re.search(r"[,;](?=[ \t]*(?:#[^\n]*)?\Z)", statement)) and _parses(statement[: mark.start()]):
+        return Fix(f"removed a `{mark[0]}` after a value", (Edit(start + mark.start(), start + mark.end()),))
+    # Further down, such a line may be code in a prompt that was closed too early.
+    if text.startswith("//", start) and not any(quotes in text[:start] for quotes in _TRIPLE):
+        return Fix("started a comment with `#`", (Edit(start, start + 2, "#"),))
+    return None
+
+
+def _repeat(text: str) -> Fix | None:
+    """Only a setting that is given twice word for word: of two that differ, the author must choose."""
+    seen: set[str] = set()
+    for start, end in _statements(text):
+        statement = text[start:end].strip()
+        if statement.startswith("["):
+            seen.clear()
+        elif statement in seen:
+            return Fix("removed a setting that was given twice, word for word", (Edit(start, min(end + 1, len(text))),))
+        seen.add(statement)
     return None
 
 
@@ -80,7 +106,7 @@ def _mends(text: str, start: int) -> Iterator[Fix]:
         if re.fullmatch(r"[ \t]*\[[\w.-]+[ \t]*", line):
             yield Fix("closed a table's bracket", (insert(start + len(line.rstrip()), "]"),), safe=False)
         return
-    if "=" not in head["sign"]:
+    if head["sign"].strip() != "=":
         if is_setting(head["key"]) or (head["key"].islower() and text.startswith(('"', "'"), head.end())):
             yield Fix(f"put `=` after `{head['key']}`", (Edit(*head.span("sign"), " = "),))
         return
@@ -150,6 +176,9 @@ def _value_mends(text: str, start: int, end: int) -> Iterator[Fix]:
             yield Fix("quoted an item", tuple(edit for item in bare for edit in quote_basic(text, *item.span())))
     elif re.match(r"""\[\s*["'\[{\d]|\{\s*[\w"'.-]+\s*[=:]""", value):
         return  # it was meant for data, not for text
+    elif len(value) > 6 and set(value[:3] + value[-3:]) <= set('“”"') and set(value[:3] + value[-3:]) != {'"'}:
+        edits = Edit(start, start + 3, '"""'), *mend_backslashes(text, start + 3, end - 3), Edit(end - 3, end, '"""')
+        yield Fix("wrote straight quotes for curly ones", edits)
     elif value.startswith(_TRIPLE) or "\n" in value:
         yield from _long_string(text, start, end)
     else:

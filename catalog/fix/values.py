@@ -2,7 +2,7 @@
 
 import re
 
-from catalog.fix import keys, names
+from catalog.fix import keys, names, yaml_repair
 from catalog.fix.edits import Edit, Fix, insert, line_start
 from catalog.fix.promises import (
     LIST_PIECE,
@@ -17,6 +17,7 @@ from catalog.fix.promises import (
 )
 from catalog.fix.quoting import is_plain_yaml, is_yaml, quote_basic, quote_yaml
 from catalog.model import Finding
+from catalog.syntax import header
 from catalog.syntax.document import Document, Place
 from catalog.syntax.files import Files
 from catalog.syntax.schema import label
@@ -37,6 +38,8 @@ def wrong_type(finding: Finding, files: Files) -> Fix | None:
     document = files.document(finding.path)
     wanted, met = wanted_types(finding)
     name, start, end = label(finding.keys), finding.span.start, finding.span.end
+    if met == "text" and not finding.keys and (found := header.split(document.source.text)):
+        return yaml_repair.key_signs(document.source.text, found.start, found.end)
     if met == "text" and (bare := bare_value(finding)):
         return Fix(f"wrote {name} as {bare}, not as text", (Edit(start, end, bare),))
     if met == "text" and "`[one, two]`" in finding.remedy:
@@ -80,6 +83,10 @@ def _as_list(finding: Finding, text: str) -> Fix | None:
     quote = text[start] if text[start] in "\"'" else ""
     if not finding.subject.strip(", \n") or text[start] in "*&!":
         return None
+    marked = re.fullmatch(r"(?:\s*(?:-|• *)[A-Za-z][\w.*-]+[ \t]*(?:\n|\Z))+", text[start:end])
+    if marked and finding.keys[-1] != "args" and not text[line_start(text, start) : start].strip():
+        marks = re.compile(r"(?<!\S)(?:-|• *)").finditer(text, start, end)
+        return Fix("started list items with `- `", tuple(Edit(*mark.span(), "- ") for mark in marks))
     summary, safe = f"made {label(finding.keys)} a list", is_comma_list(finding)
     if ("\n" in text[start:end] and (text[start] in "|>" or quote)) or text.startswith(('"""', "'''"), start):
         items = ", ".join(f'"{item.strip()}"' for item in LIST_PIECE.findall(finding.subject))

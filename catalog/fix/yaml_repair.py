@@ -43,7 +43,7 @@ def step(text: str) -> Fix | None:
     if problem.rule == "duplicate-key":
         return _repeat(text, problem.offset)
     at = line_start(text, problem.offset)
-    if fix := _tabs(text, at):
+    if fix := _hard_spaces(text) or _tabs(text, at) or _bullets(text, at):
         return fix
     for entry in entries[-_LOOK_BACK:]:
         if _fails_alone(text, entry):
@@ -56,7 +56,16 @@ def step(text: str) -> Fix | None:
 
 
 def header_step(text: str) -> Fix | None:
-    return (_run_on(text) if _problem(text) else None) or step(text)
+    return ((key_signs(text) or _run_on(text)) if _problem(text) else None) or step(text)
+
+
+def key_signs(text: str, start: int = 0, end: int | None = None) -> Fix | None:
+    """Settings whose colon is another sign, or absent."""
+    for sign, safe in ((r" *= *| *： *|:\u00a0+", True), (r" +(?=[\w-]+$)", False)):
+        lines = re.compile(rf"(?m)^([a-z][\w-]*)({sign})").finditer(text, start, len(text) if end is None else end)
+        if edits := tuple(Edit(*line.span(2), ": ") for line in lines if is_setting(line[1])):
+            return Fix("put `: ` after a key", edits, safe)
+    return None
 
 
 def block_step(text: str) -> Fix | None:
@@ -97,9 +106,10 @@ def _entries(text: str) -> Iterator[_Entry]:
         while not opens and index < len(lines) and _indent(lines[index][0]) > column:
             following = lines[index][0]
             field = _FIELD.match(following)
-            # A field that is indented by mistake must not vanish into the value above it.
+            # A field or item that is indented by mistake must not vanish into the value above it.
             prose = PROSE_KEY.fullmatch(parts["key"] or "") and not (field and is_setting(field[1]))
-            if not literal and (following.lstrip()[0] == "#" or (field and not prose and value[0] != "{")):
+            data = field or (following.lstrip().startswith("- ") and not parts["key"])
+            if not literal and (following.lstrip()[0] == "#" or (data and not prose and value[0] != "{")):
                 break
             end = lines[index].start() + len(following.rstrip())
             index += 1
@@ -196,6 +206,23 @@ def _tabs(text: str, at: int) -> Fix | None:
     base = len(lines[0][1].expandtabs(2))
     edits = (Edit(*line.span(1), " " * max(0, depth + len(line[1].expandtabs(2)) - base)) for line in lines)
     return Fix("indented with spaces", tuple(edits))
+
+
+def _hard_spaces(text: str) -> Fix | None:
+    """Text copied from a web page may be indented with no-break spaces."""
+    leads = re.finditer(r"(?m)^[ \u00a0]*(?:-[ \u00a0]+|(?=[\w-]+:))", text)
+    edits = tuple(Edit(*lead.span(), lead[0].replace("\u00a0", " ")) for lead in leads if "\u00a0" in lead[0])
+    return Fix("wrote plain spaces for no-break ones", edits) if edits else None
+
+
+def _bullets(text: str, at: int) -> Fix | None:
+    """A list written as in Markdown."""
+    run = re.compile(r"(?: *\* +\S[^\n]*(?:\n|\Z))+").match(text, at)
+    above = text[line_start(text, max(at - 1, 0)) : at]
+    if run is None or not re.fullmatch(r" *(?:[\w-]+: *|- .*)\n", above) or PROSE_KEY.match(above.strip()):
+        return None
+    stars = re.compile(r"(?m)^ *(\*)").finditer(text, *run.span())
+    return Fix("started list items with `-`", tuple(Edit(*star.span(1), "-") for star in stars))
 
 
 def _missing_space(text: str, at: int) -> Fix | None:
