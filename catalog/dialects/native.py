@@ -49,7 +49,7 @@ def read(reader: Reader) -> None:
     reader.add(
         document.text("name").strip() or basename(stem_of(reader.path)),
         span=document.span("name"),
-        description=document.text("basic"),
+        description=document.text("basic") or document.text("description"),
         body=_prompt(document) if is_agent else "",
         body_line=document.span("prompt").line,
         slot=reader.claim.kind,
@@ -64,7 +64,8 @@ def read(reader: Reader) -> None:
 
 
 def _refer(reader: Reader, document: Document, key: str, kind: str, relation: str) -> None:
-    for name, keys in document.strings(key):
+    # Text in the place of a list has its own finding, and `a, b` is no name to look for.
+    for name, keys in () if "," in document.text(key) else document.strings(key):
         lookup = Lookup(name=name, kinds=(kind,), scopes=(reader.scope,), anywhere=True)
         reader.refer(name, document.find(keys, name), relation, "error", lookup=lookup, declared=True, delegates=True)
 

@@ -103,7 +103,8 @@ class Resolver:
                 return _hit(near[0])
         if any(kind in lookup.kinds and fold(name) == fold(lookup.name) for kind, name in dialect.builtins):
             return {"status": "external"}
-        named = [other for other in named if not _in_another_project(other, entry)]
+        if "*" not in dialect.shares:  # with no host, there is no project folder to stay inside
+            named = [other for other in named if not _in_another_project(other, entry)]
         if not lookup.anywhere or not named:
             return None
         rivals = _closest([other for other in named if other.kind == named[0].kind], entry)

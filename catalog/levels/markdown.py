@@ -88,5 +88,5 @@ def _block(block: Block, fence_prose: bool) -> Iterator[str]:
             yield (
                 f"- {grade}{_text(block.symptom)}"
                 + (f"\n  - Line: {code(line)}" if line else "")
-                + f"\n  - Remedy: {_text(block.remedy)}"
+                + (f"\n  - Remedy: {remedy}" if (remedy := _text(block.remedy)) else "")
             )

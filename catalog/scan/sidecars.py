@@ -16,10 +16,13 @@ _DEFINITION_ENDINGS = (".md", ".mdc", ".toml", ".yaml", ".yml", ".json", ".jsonc
 
 
 def is_sidecar(path: str, files: Files) -> bool:
-    """With a `kind`, such a file is a whole definition. So is one with a `name` and nothing to stand beside."""
-    if not path.endswith(native.SUFFIXES) or native.has_key(path, files, "kind"):
+    """With `kind` and `name`, such a file is a whole definition. So is one with either and nothing to stand beside."""
+    if not path.endswith(native.SUFFIXES):
         return False
-    return not native.has_key(path, files, "name") or bool(_namesakes(path, files))
+    marks = [native.has_key(path, files, key) for key in ("kind", "name")]
+    if all(marks) or native.has_key(path, files, "apiVersion"):
+        return False
+    return not any(marks) or bool(_namesakes(path, files))
 
 
 def attach(entries: list[Entry], sidecars: list[str], files: Files, findings: list[Finding]) -> list[Entry]:

@@ -187,6 +187,8 @@ def _type_remedy(wanted: list[str], value: object) -> str:
         return "Write it as a list: `[one, two]`."
     if "string" in wanted:
         return "Write it as one piece of text, in quotes."
+    if isinstance(value, str) and "boolean" in wanted and value.lower() not in ("true", "false"):
+        return "Write `true` or `false`."
     if isinstance(value, str) and {"number", "integer", "boolean"} & set(wanted):
         return "Write the bare value, without quotes."
     return f"Write it as {_TYPES[wanted[0]]}."
