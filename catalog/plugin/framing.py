@@ -20,8 +20,8 @@ _IMAGES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 
 
 def choose_theme(config: MkDocsConfig) -> None:
-    """A site with no theme and no pages of its own is only a catalogue."""
-    if not any("theme" in given for given in config.user_configs) and not any(Path(config.docs_dir).rglob("*.md")):
+    """A site with MkDocs' default theme and no pages of its own is only a catalogue."""
+    if config.theme.name == "mkdocs" and not config.theme.custom_dir and not any(Path(config.docs_dir).rglob("*.md")):
         config.theme = Theme(THEME_NAME)
 
 

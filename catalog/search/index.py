@@ -98,9 +98,11 @@ class Index:
 
         # The browser loads a shard for each typo that is found among the head terms.
         typos = list({*sorted(near(self._head))[:_EXPANSIONS], *near(beside)}) if allowed else []
-        own = self._rarity(term)
+        # Some body has `sec`, but whoever types it is on the way to `security`.
+        rivals = [] if term in self._head else [other for other in longer if self._count(other) > 3 * self._count(term)]
+        own = min(map(self._rarity, (term, *rivals)))
         expanded = [(term, own)] if self._count(term) else []
-        for others, weight in ((longer, _PREFIX_WEIGHT / (2 if known else 1)), (typos, _TYPO_WEIGHT)):
+        for others, weight in ((longer, _PREFIX_WEIGHT / (2 if known and not rivals else 1)), (typos, _TYPO_WEIGHT)):
             commonest = sorted(others, key=lambda other: (-self._count(other), other))[:_EXPANSIONS]
             # A rare completion must not outweigh the word that was more likely meant.
             rarity = min(own, self._rarity(commonest[0])) if commonest else 0

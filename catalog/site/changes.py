@@ -12,6 +12,7 @@ from catalog.diff import Change, Report, describe
 from catalog.diff.fields import PROMPT
 from catalog.levels import Context
 from catalog.levels.blocks import Link, Text, code
+from catalog.model import Entry
 from catalog.scan.identity import digest
 from catalog.site.entries import Mark
 from catalog.site.health import troubles
@@ -90,7 +91,7 @@ def _item(change: Change, context: Context) -> Item:
     entry = change.entry
     through = {way.capability: (" through ", context.link(way.chain[0])) for way in change.delegated}
     prompt = next((field for field in change.fields if field.field == PROMPT), None)
-    hunks, cut = side_by_side(str(prompt.old), str(prompt.new)) if prompt else ([], False)
+    hunks, cut = side_by_side(change.old, change.new) if prompt and change.old and change.new else ([], False)
     return Item(
         _anchor(change),
         change.type,
@@ -111,9 +112,12 @@ def _item(change: Change, context: Context) -> Item:
     )
 
 
-def side_by_side(old: str, new: str) -> tuple[list[list[Line]], bool]:
+def side_by_side(old: Entry, new: Entry) -> tuple[list[list[Line]], bool]:
     """The stretches that differ, with a little of what surrounds them; and whether more was left out."""
-    before, after = (text.rstrip().split("\n") for text in (old, new))
+    before, after = (
+        [Side(number, (text.rstrip(),)) for number, text in enumerate(entry.body.rstrip().split("\n"), entry.body_line)]
+        for entry in (old, new)
+    )
     lines = list(_aligned(before[:_MOST_LINES], after[:_MOST_LINES]))
     shown = sorted(
         {
@@ -128,15 +132,12 @@ def side_by_side(old: str, new: str) -> tuple[list[list[Line]], bool]:
         if following > at + 1:
             hunks.append([])
         hunks[-1].append(_with_words_marked(lines[following]))
-    return hunks, len(shown) > _MOST_ROWS or before[_MOST_LINES:] != after[_MOST_LINES:]
+    return hunks, len(shown) > _MOST_ROWS or max(len(before), len(after)) > _MOST_LINES
 
 
-def _aligned(before: Sequence[str], after: Sequence[str]) -> Iterator[Line]:
-    old, new = ([Side(number, (text,)) for number, text in enumerate(side, 1)] for side in (before, after))
+def _aligned(old: Sequence[Side], new: Sequence[Side]) -> Iterator[Line]:
     old_at = new_at = 0
-    for block in Indel.opcodes(
-        [line.rstrip() for line in before], [line.rstrip() for line in after]
-    ).as_matching_blocks():
+    for block in Indel.opcodes([side.pieces[0] for side in old], [side.pieces[0] for side in new]).as_matching_blocks():
         for pair in zip_longest(old[old_at : block.a], new[new_at : block.b], fillvalue=Side(0, ())):
             yield Line(*pair, True)
         old_at, new_at = block.a + block.size, block.b + block.size

@@ -47,6 +47,9 @@
         tab.tabIndex = at === chosen ? 0 : -1;
         panels[at].classList.toggle("cat-shown", at === chosen);
       });
+      // A picture that is wider than the screen starts on the entry itself.
+      const picture = panels[chosen].querySelector(".cat-picture");
+      if (picture) picture.scrollLeft = (picture.scrollWidth - picture.clientWidth) / 2;
     }
 
     function choose(at, record) {

@@ -127,9 +127,10 @@
       const near = (others) => (allowed ? [...others].filter((other) => within(term, other, allowed)) : []);
       const typos = [...new Set([...near(this.head).sort().slice(0, EXPANSIONS), ...near(beside)])];
       await Promise.all(typos.map((other) => this.shard(other)));
-      const own = this.rarity(term);
+      const rivals = this.head.has(term) ? [] : longer.filter((other) => this.count(other) > 3 * this.count(term));
+      const own = Math.min(...[term, ...rivals].map((other) => this.rarity(other)));
       const expanded = this.postings.has(term) ? [[term, own]] : [];
-      for (const [others, weight] of [[longer, PREFIX_WEIGHT / (known ? 2 : 1)], [typos, TYPO_WEIGHT]]) {
+      for (const [others, weight] of [[longer, PREFIX_WEIGHT / (known && !rivals.length ? 2 : 1)], [typos, TYPO_WEIGHT]]) {
         const commonest = others.sort((a, b) => this.count(b) - this.count(a) || (a < b ? -1 : 1)).slice(0, EXPANSIONS);
         const rarity = commonest.length ? Math.min(own, this.rarity(commonest[0])) : 0;
         expanded.push(...commonest.map((other) => [other, weight * rarity]));
