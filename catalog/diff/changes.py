@@ -1,13 +1,14 @@
 """Puts a comparison together: what changed, what it gained, and what it touches."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from catalog.diff import findings
 from catalog.diff.fields import field_changes
-from catalog.diff.model import Baseline, Break, Change, ChangeType, Report
+from catalog.diff.model import Baseline, Break, Change, ChangeType, Report, Sources
 from catalog.diff.pairing import Moves, pair
-from catalog.model import CAPABILITIES, Catalog, Entry, Reach
+from catalog.model import CAPABILITIES, Catalog, Entry, Reach, Reference
 from catalog.wording import kind_rank
 
 _TYPE_ORDER = ("removed", "changed", "added", "renamed")
@@ -18,7 +19,7 @@ def compare(base: Catalog, head: Catalog) -> Report:
     # An entry with no file, such as a built-in tool, comes and goes with the lists that name it.
     pairs = pair([entry for entry in base.entries if entry.path], [entry for entry in head.entries if entry.path])
     successors = {old.id: new for old, new in pairs if old and new}
-    impact = _Impact(base, head, successors)
+    impact = _Impact(base, head, successors, sources)
     changes = []
     for old, new in pairs:
         gains, delegated = _gains(old, new, base, head)
@@ -73,8 +74,8 @@ def _gains(
 
 
 class _Impact:
-    def __init__(self, base: Catalog, head: Catalog, successors: Mapping[str, Entry]) -> None:
-        self._base, self._head, self._successors = base, head, successors
+    def __init__(self, base: Catalog, head: Catalog, successors: Mapping[str, Entry], sources: Sources | None) -> None:
+        self._base, self._head, self._successors, self._sources = base, head, successors, sources
 
     def users(self, old: Entry | None, new: Entry | None) -> tuple[str, ...]:
         """Those who use it now, and those who did until it went; then everything that uses them."""
@@ -95,8 +96,27 @@ class _Impact:
     def breaks(self, old: Entry) -> Iterator[Break]:
         for identifier in self._base.used_by.get(old.id, ()):
             if user := self._successors.get(identifier):
-                before = self._base.by_id[identifier].references
-                texts = {reference.text for reference in before if reference.target == old.id}
+                former = self._base.by_id[identifier]
+                before = [reference for reference in former.references if reference.target == old.id]
+                texts = {reference.text for reference in before}
                 for reference in user.references:
                     if reference.text in texts and reference.status != "resolved":
                         yield Break(user.id, reference.path or user.path or "", reference.span.line, reference.text)
+                new = self._successors.get(old.id)
+                if not new or (new.name, new.path) != (old.name, old.path):
+                    kept = {reference.text for reference in user.references}
+                    for reference in (reference for reference in before if reference.text not in kept):
+                        yield from self._mentions(reference, former, user)
+
+    def _mentions(self, reference: Reference, former: Entry, user: Entry) -> Iterator[Break]:
+        """A mention in prose is a reference only while it resolves, so the head's are found in its text."""
+        path = reference.path or user.path or ""
+        if not self._sources or not self._sources.head.tree.is_file(path):
+            return
+        base_text = self._sources.base.source(reference.path or former.path or "").text
+        was = "".join(base_text.split("\n")[reference.span.line - 1 : reference.span.line]).split()
+        whole = re.compile(rf"(?<![\w/-]){re.escape(reference.text)}(?![\w-]|\.\w)")
+        is_word = reference.text.isalnum()  # which other lines may use in its everyday sense
+        for number, line in enumerate(self._sources.head.source(path).text.split("\n"), 1):
+            if whole.search(line) and (not is_word or line.split() == was):
+                yield Break(user.id, path, number, reference.text)

@@ -33,8 +33,8 @@ def _difference(change: FieldChange, quote: Quote, most: int) -> str:
     field, old, new = change
 
     def listed(items: Sequence[str]) -> str:
-        shown = [quote(_clipped(item)) for item in items[:most]]
-        return series(shown + [f"{len(items) - most:,} more"] * (len(items) > most))
+        shown = [quote(_clipped(item)) for item in (items[:most] if len(items) > most + 1 else items)]
+        return series(shown + [f"{len(items) - most:,} more"] * (len(items) > len(shown)))
 
     if field == PROMPT:
         return _lines(str(old), str(new))

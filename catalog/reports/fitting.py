@@ -26,11 +26,13 @@ def size(text: str) -> int:
 
 
 def fit(sections: Sequence[Section], room: int) -> list[str]:
-    """Half of the room is shared equally, so that no section is crowded out. The rest goes to the earlier ones."""
+    """Half of the room is shared equally, so that no section is crowded out. Those in view share the rest."""
     fillings = [_Filling(section) for section in sections if section.count]
     room -= _FRAME * len(fillings)
     share = room // 2 // max(1, len(fillings))
     room -= sum(filling.take(share) for filling in fillings)
+    wanting = [filling for filling in fillings if filling.wants_more]
+    room -= sum(filling.take(room // len(wanting)) for filling in wanting)
     for filling in fillings:
         room -= filling.take(room)
     return [filling.text() for filling in fillings]
@@ -42,6 +44,10 @@ class _Filling:
         self._items = iter(section.items)
         self._next = next(self._items, None)
         self._taken: list[str] = []
+
+    @property
+    def wants_more(self) -> bool:
+        return self._next is not None and not self._section.folded
 
     def take(self, room: int) -> int:
         used = 0

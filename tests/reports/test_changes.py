@@ -130,6 +130,20 @@ def test_a_removal_affects_every_user_and_breaks_the_calls(checkout):
     assert [(line["path"], line["line"]) for line in gone["breaks"]] == [(CALLER, 4), (CALLER, 8)]
 
 
+def test_a_mention_that_is_no_finding_breaks_too(checkout):
+    planner, scout = ".github/agents/planner.agent.md", ".github/agents/tide-scout.agent.md"
+    body = "Use #file:./tide-scout.agent.md first.\nPlan.\nAsk #file:./tide-scout.agent.md again.\n"
+    repository = checkout({planner: agent("planner", body=body), scout: agent("tide-scout", body=PROMPT)})
+    assert repository.edit({scout: agent("tide-scout", body="Look.\n")}).changes()["tide-scout"]["breaks"] == []
+    repository.edit({scout: None, planner: agent("planner", body="Hello.\n" + body)})
+    assert [line["line"] for line in repository.changes()["tide-scout"]["breaks"]] == [6, 8]
+
+
+def test_a_dangling_name_is_explained_by_the_rename(checkout):
+    renamed = {TIDES: None, ".claude/agents/waters.md": CHAIN[TIDES].replace("name: tides", "name: waters")}
+    assert "This change renames it to `waters`." in checkout(CHAIN).edit(renamed).report().out
+
+
 def test_a_call_that_goes_with_its_target_does_not_break(checkout):
     gone = checkout(CHAIN).edit({TIDES: None, CALLER: agent("caller", "tools: Read\n")}).changes()["tides"]
     assert gone["breaks"] == []
