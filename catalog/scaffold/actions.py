@@ -90,6 +90,22 @@ def is_vague(description: str, actions: Sequence[str]) -> bool:
     return len(concrete) < _CONCRETE_WORDS or not (actions or needs(description).understood)
 
 
+def as_order(description: str) -> str:
+    """A description tells of its subject, as in "Reviews code"; a prompt gives orders: "Review code"."""
+    texts = language("en")
+    verbs = {verb.strip() for rule in texts["rules"] for verb in rule["verbs"].split(",")}
+    bare = {form: verb for verb in verbs for form in _forms(verb, texts["words"]["endings"]) if form.endswith("s")}
+    opening = re.match(r"(\w+)(?: (and|or) (\w+))?(?= )", description)
+    # A second verb further on would keep its ending, and it may as well be a noun.
+    later = re.findall(r"(?:[,.;]| and| or| then) (\w+)", description[opening.end() :]) if opening else ()
+    if not opening or any(word.endswith("s") for word in later):
+        return description
+    words = [bare.get(word.lower()) if at != 1 else word for at, word in enumerate(opening.groups()) if word]
+    if None in words or re.match(r" (?:of|for|are|in|on|from|that)\b", description[opening.end() :]):
+        return description
+    return " ".join(map(str, words)).capitalize() + description[opening.end() :]
+
+
 def _is_one_word(quoted: str) -> bool:
     return bool(_FILE.fullmatch(quoted[1:-1]) or re.fullmatch(r"`\w+_\w+`|`[A-Z]\w+`|.https?://\S+", quoted))
 

@@ -1,12 +1,13 @@
 """Fills a starter template from the requirements."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from catalog.scaffold import quoting
-from catalog.scaffold.actions import is_vague
+from catalog.scaffold.actions import as_order, is_vague
 from catalog.scaffold.context import Context, gather_context
 from catalog.scaffold.grants import GUESSED, Grants, Reason
 from catalog.scaffold.languages import Note
@@ -15,6 +16,7 @@ from catalog.scaffold.requirements import Requirements
 from catalog.scaffold.starters import FOLDER, Form, Starter
 from catalog.tree import Tree
 
+_INITIALS = frozenset({"ai", "api", "cli", "css", "html", "json", "pdf", "pr", "qa", "seo", "sql", "ui", "ux"})
 _REVIEW_NOTE = (
     "These instructions are a best guess from a vague request, and need review. Say what you assumed when you answer."
 )
@@ -37,7 +39,8 @@ def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None)
     if 0 < form.description_limit < len(summary):
         summary = summary[: form.description_limit - 1] + "…"
         notes.append(Note("shortened", {"limit": form.description_limit}))
-    steps = context.steps if wanted.actions else [*context.steps, f"Do this job: {wanted.description}"]
+    job = as_order(summary) if summary == wanted.description else wanted.description
+    steps = context.steps if wanted.actions else [*context.steps, *_general_steps(job, wanted, vague)]
     template = _templates().get_template(f"{starter.dialect}/{form.template}")
     text = template.render(
         # These four are for a header, where the host fills nothing in.
@@ -46,7 +49,8 @@ def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None)
         hint=" ".join(prose.with_own_placeholder(wanted.input).split()),
         tools=list(grants.reasons),
         type=form.type,
-        title=wanted.name.replace("-", " ").title(),
+        title=_title(wanted),
+        job=prose.safe(job),
         description=prose.safe(wanted.description),
         input=prose.safe(wanted.input),
         input_placeholder=form.placeholders.get("input", ""),
@@ -62,6 +66,21 @@ def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None)
         review_note=_REVIEW_NOTE,
     )
     return Draft(text, grants.reasons, grants.toolless, [*notes, *grants.notes, *context.notes, *prose.notes])
+
+
+def _general_steps(job: str, wanted: Requirements, vague: bool) -> list[str]:
+    return [
+        "Work out from the request what is wanted, and what it applies to",
+        f"Do this job: {job}" if vague or job == wanted.description else job,
+        "Check the result against the request before you answer",
+    ]
+
+
+def _title(wanted: Requirements) -> str:
+    """A word keeps the capitals that the user gave it, as in `PDF`."""
+    spelt = {word.lower(): word for word in re.findall(r"\w+", wanted.description) if word[1:] != word[1:].lower()}
+    words = wanted.name.split("-")
+    return " ".join(spelt.get(word) or (word.upper() if word in _INITIALS else word.capitalize()) for word in words)
 
 
 def _grants(wanted: Requirements, starter: Starter, form: Form, context: Context) -> Grants:

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog.scaffold.actions import is_vague, needs, shell_command
+from catalog.scaffold.actions import as_order, is_vague, needs, shell_command
 
 ROLES = {
     "read the log files": "read list",
@@ -92,3 +92,18 @@ def test_only_a_bare_order_to_run_is_a_shell_command(action, command):
 )
 def test_vagueness(description, actions, vague):
     assert is_vague(description, actions) is vague
+
+
+@pytest.mark.parametrize(
+    ("description", "order"),
+    [
+        ("Reviews staged changes. Use before a commit.", "Review staged changes. Use before a commit."),
+        ("Finds and fixes typos", "Find and fix typos"),
+        ("Verifies tide tables", "Verify tide tables"),
+        ("Reads logs and explains them", None),
+        ("Reviews of each berth", None),
+        ("Tide table expert", None),
+    ],
+)
+def test_a_description_becomes_an_order_only_where_that_is_sure(description, order):
+    assert as_order(description) == (order or description)

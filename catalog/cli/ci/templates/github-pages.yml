@@ -35,7 +35,7 @@ jobs:
         run: |
           pip install "$CATALOG_PACKAGE"
           catalog build "$CATALOG_ROOT" --out "$RUNNER_TEMP/site" --site-url "$SITE_URL"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
