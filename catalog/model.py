@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, dataclass_transform
 
 Severity = Literal["error", "warning", "note"]
 Category = Literal["syntax", "schema", "reference", "lint"]
@@ -15,6 +15,14 @@ BUILTIN = "builtin:"  # starts the id of a host's own agent, which has no entry:
 
 # Written into every site we build, so that we may replace it and never scan it.
 SITE_MARKER = ".catalog-site"
+
+T = TypeVar("T")
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+def record(cls: type[T]) -> type[T]:
+    """A dataclass that mypy holds frozen. One that Python holds frozen takes five times as long to make."""
+    return dataclass(slots=True, kw_only=True, unsafe_hash=True)(cls)
 
 
 class CatalogError(Exception):
@@ -33,7 +41,7 @@ class Span(NamedTuple):
 TOP = Span()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Finding:
     rule: str
     severity: Severity
@@ -56,7 +64,7 @@ class Skipped(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Lookup:
     """How to find an entry by its name."""
 
@@ -68,7 +76,7 @@ class Lookup:
     by_title: bool = False  # the host matches `Entry.title`; a hit on the name alone is a fault
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Reference:
     """A mention of something else. A dialect says where to look; the graph fills in what it found."""
 
@@ -150,7 +158,7 @@ class Tool:
     caveat: str = ""  # why an agent that lists it does not get it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class ToolUse:
     """One item of a tool list."""
 
@@ -162,7 +170,7 @@ class ToolUse:
     refusal: str = ""  # why the entry will not get it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Notes:
     """What an author wrote in a `*.catalog.yaml`. Texts are Markdown."""
 
@@ -176,7 +184,7 @@ class Notes:
     former_names: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Entry:
     """One definition. It never holds a secret value, so any of it may be published."""
 
@@ -243,7 +251,7 @@ class Clash(NamedTuple):
     severity: Severity
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Catalog:
     """Everything known about a tree. Entries are sorted by id, findings by place; mappings are keyed by id."""
 

@@ -7,6 +7,7 @@ from catalog.dialects import DIALECTS
 from catalog.model import Finding
 from catalog.rules.registry import Graph, rule
 from catalog.syntax import secrets
+from catalog.wording import noun
 
 _HOMES = (("/Users/", "/"), ("/home/", "/"), (":\\Users\\", "\\"), (":\\\\Users\\\\", "\\"))
 _BEFORE_HOME = r"(?:(?<![\w./:}-])|(?<=file://)|(?<=\b[A-Z]:)|(?<=/mnt/c))"
@@ -51,7 +52,7 @@ def unused_resource(graph: Graph) -> Iterator[Finding]:
     for entry in graph.entries:
         users = graph.used_by.get(entry.id, ())
         if entry.resource and entry.path and all(graph.by_id[user].owns_scope for user in users):
-            message = f"Nothing uses the {entry.kind} `{entry.name}`"
+            message = f"Nothing uses the {noun(entry.kind)} `{entry.name}`"
             yield Finding(
                 rule="unused-resource",
                 severity="note",
@@ -72,7 +73,7 @@ def personal_path(graph: Graph) -> Iterator[Finding]:
     for path in dict.fromkeys(entry.path for entry in graph.entries if entry.path):
         source = graph.files.source(path)
         for prefix, separator in _HOMES:
-            if prefix in source.text:
+            if source.has(prefix):
                 lead = _BEFORE_HOME if prefix[0] == "/" else "[A-Za-z]"
                 pattern = rf"{lead}{re.escape(prefix)}(\w[\w.-]*+){re.escape(separator)}"
                 for match in re.finditer(pattern, secrets.mask(source.text)):

@@ -35,6 +35,8 @@ def scan(files: Files, config: Config, progress: Progress | None = None) -> Scan
         links = tuple(claims.links.get(path, ()))
         entries += [replace(entry, linked_from=links) for entry in reader.entries] if links else reader.entries
         findings += reader.findings
+        if reader.entries:
+            reader.source.share(reader.entries[0].body)
         if progress:
             progress("Reading", done + 1, len(claims.taken))
     entries = sidecars.attach(entries, claims.sidecars, files, findings)

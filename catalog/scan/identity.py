@@ -56,10 +56,10 @@ def page_url(path: str, key: str = "") -> str:
     faithful = file == "SKILL.md" or (
         page not in ("index", "readme") and page.endswith(_KEPT_EXTENSIONS) == (page == file)
     )
-    parts = [*folders, page]
-    slugs = [slug(_undotted(part)) for part in parts]
-    for part, made in zip(parts, slugs, strict=True):
-        faithful &= made == _undotted(part) and not part.startswith("dot-") and not part.endswith(".html")
+    slugs = []
+    for made, whole in map(_url_part, (*folders, page)):
+        slugs.append(made)
+        faithful &= whole
     if key:
         slugs[-1] += f"--{slug(key)}"
     if not faithful or slug(key) != (key or "x") or "--" in page or "--" in key:
@@ -67,8 +67,12 @@ def page_url(path: str, key: str = "") -> str:
     return "/".join(["entries", *slugs]) + ".html"
 
 
-def _undotted(part: str) -> str:
-    return f"dot-{part[1:]}" if part.startswith(".") else part
+@lru_cache(maxsize=4096)
+def _url_part(name: str) -> tuple[str, bool]:
+    """A file's or folder's name in a URL, and whether the name can be told from it."""
+    undotted = f"dot-{name[1:]}" if name.startswith(".") else name
+    made = slug(undotted)
+    return made, made == undotted and not name.startswith("dot-") and not name.endswith(".html")
 
 
 def named_url(folder: str, name: str) -> str:

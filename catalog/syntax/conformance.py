@@ -1,12 +1,15 @@
-"""A quick yes for data that fits its schema. Nearly all data does, and `jsonschema` takes ten times as long to say so.
+"""A quick verdict on data that fits its schema or plainly does not. Nearly all data is one or the other.
 
-It has the last word only on a yes. A no, or a keyword that is not known here, sends the data to `jsonschema`.
+`jsonschema` takes ten times as long to say the same, and a tenth of a second to import. It gets the rest: keywords that
+are not known here, and breaches of alternatives or conditions.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from catalog.model import KeyPath
 
 _TYPES: dict[type, set[str]] = {
     str: {"string"},
@@ -18,17 +21,46 @@ _TYPES: dict[type, set[str]] = {
     type(None): {"null"},
 }
 _ANNOTATIONS = ("x-", "$schema", "$comment", "title", "description", "default", "examples", "then", "else")
+_PLAIN = {"type", "enum", "const", "required", "minItems", "minLength", "maxLength", "pattern", "exclusiveMinimum"}
+
+
+class Misfit(NamedTuple):
+    """One keyword that a value does not satisfy."""
+
+    keys: KeyPath
+    value: Any
+    schema: dict[str, Any]
+    keyword: str
+    branches: Sequence[Sequence["Misfit"]] = ()  # why each alternative failed
 
 
 class _Unsure(Exception):
     pass
 
 
-def surely_fits(schema: Any, value: Any) -> bool:
+def plain_misfits(schema: Any, value: Any) -> list[Misfit] | None:
+    """None if it takes `jsonschema` to tell."""
     try:
-        return _fits(schema, value)
+        return list(_misfits(schema, value, ()))
     except _Unsure:
-        return False
+        return None
+
+
+def _misfits(schema: Any, value: Any, keys: KeyPath) -> Iterator[Misfit]:
+    if _fits(schema, value):
+        return
+    if schema is False:
+        raise _Unsure
+    for keyword, wanted in schema.items():
+        if _fits(schema, value, keyword):
+            continue
+        if keyword == "properties":
+            for key in filter(value.__contains__, wanted):
+                yield from _misfits(wanted[key], value[key], (*keys, key))
+        elif keyword in _PLAIN or (keyword == "additionalProperties" and wanted is False):
+            yield Misfit(keys, value, schema, keyword)
+        else:
+            raise _Unsure
 
 
 @cache
@@ -37,13 +69,13 @@ def expression(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"(?<!\\)\$(?=$|[|)])", r"\\Z", pattern))
 
 
-def _fits(schema: Any, value: Any) -> bool:
+def _fits(schema: Any, value: Any, only: str = "") -> bool:
     if isinstance(schema, bool):
         return schema
-    for keyword, wanted in schema.items():
+    for keyword in (only,) if only else schema:
         if keyword in _KEYWORDS:
             applies_to, holds = _KEYWORDS[keyword]
-            if isinstance(value, applies_to) and not holds(wanted, value, schema):
+            if isinstance(value, applies_to) and not holds(schema[keyword], value, schema):
                 return False
         elif not keyword.startswith(_ANNOTATIONS):
             raise _Unsure

@@ -6,14 +6,15 @@ or to null if it is no misspelling. A key whose schema is `true` is tolerated, a
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from catalog.model import KeyPath, Severity
 from catalog.resources import SCHEMAS
 from catalog.suggest import nearest
-from catalog.syntax.conformance import expression, surely_fits
+from catalog.syntax.conformance import Misfit, expression, plain_misfits
 from catalog.syntax.secrets import SECRET_KEYS
 
 if TYPE_CHECKING:
@@ -62,12 +63,18 @@ def known_keys(name: str) -> frozenset[str]:
 
 
 def breaches(name: str, data: Any, prefix: KeyPath = ()) -> list[Breach]:
-    if surely_fits(load(name), data):
-        return []
-    found: dict[Breach, None] = {}
-    for error in _validator(name).iter_errors(data):
-        found.update(dict.fromkeys(_explain(error, prefix)))
-    return list(found)
+    misfits = plain_misfits(load(name), data)
+    if misfits is None:
+        misfits = list(map(_misfit, _validator(name).iter_errors(data)))
+    return list(dict.fromkeys(breach for misfit in misfits for breach in _explain(misfit, prefix)))
+
+
+def _misfit(error: "ValidationError") -> Misfit:
+    branches: dict[object, list[Misfit]] = {}
+    for inner in error.context or ():
+        branches.setdefault(inner.relative_schema_path[0], []).append(_misfit(inner))
+    schema = error.schema if isinstance(error.schema, dict) else {}
+    return Misfit(tuple(error.absolute_path), error.instance, schema, str(error.validator), list(branches.values()))
 
 
 @cache
@@ -87,27 +94,26 @@ def label(keys: KeyPath) -> str:
     return f"`{path}`" if path else "The definition"
 
 
-def _explain(error: "ValidationError", prefix: KeyPath) -> Iterator[Breach]:
-    keys = (*prefix, *error.absolute_path)
-    schema: dict[str, Any] = error.schema if isinstance(error.schema, dict) else {}
-    value: Any = error.instance
-    if error.validator == "additionalProperties":
+def _explain(misfit: Misfit, prefix: KeyPath) -> Iterator[Breach]:
+    keys, schema, value = (*prefix, *misfit.keys), misfit.schema, misfit.value
+    if misfit.keyword == "additionalProperties":
         yield from _unknown_keys(keys, schema, value)
-    elif error.validator == "required" and "x-message" not in schema:
+    elif misfit.keyword == "required" and "x-message" not in schema:
         yield from _missing_keys(keys, schema, value)
-    elif error.context and "x-message" not in schema and (branch := _branch_of_right_type(error)):
+    elif "x-message" not in schema and (branch := _branch_of_right_type(misfit)):
         for inner in branch:
             yield from _explain(inner, prefix)
     else:
         secret = any(key in SECRET_KEYS for key in keys)
-        yield _bad_value(error, keys, schema, "" if secret or not isinstance(value, str) else value)
+        yield _bad_value(misfit, keys, "" if secret or not isinstance(value, str) else value)
 
 
-def _branch_of_right_type(error: "ValidationError") -> list["ValidationError"]:
-    branches: dict[object, list[ValidationError]] = {}
-    for inner in error.context or ():
-        branches.setdefault(inner.relative_schema_path[0], []).append(inner)
-    fitting = [found for found in branches.values() if not any(e.validator == "type" and not e.path for e in found)]
+def _branch_of_right_type(misfit: Misfit) -> Sequence[Misfit]:
+    fitting = [
+        branch
+        for branch in misfit.branches
+        if not any(inner.keyword == "type" and inner.keys == misfit.keys for inner in branch)
+    ]
     return min(fitting, key=len, default=[])
 
 
@@ -141,23 +147,19 @@ def _missing_keys(keys: KeyPath, schema: dict[str, Any], value: dict[str, Any]) 
             yield Breach("missing-key", keys, message, remedy, about.get("x-missing", schema.get("x-severity")), key)
 
 
-def _bad_value(error: "ValidationError", keys: KeyPath, schema: dict[str, Any], shown: str) -> Breach:
-    keyword = str(error.validator)
-    wanted: Any = error.validator_value
+def _bad_value(misfit: Misfit, keys: KeyPath, shown: str) -> Breach:
+    _, value, schema, keyword, branches = misfit
+    wanted: Any = schema.get(keyword)
     rule, remedy = "invalid-value", "Change the value."
     near: tuple[str, ...] = ()
-    if keyword == "type" or (error.context and "x-message" not in schema):
-        types: list[Any] = (
-            [wanted] if keyword == "type" else [e.validator_value for e in error.context or () if e.validator == "type"]
-        )
+    if keyword == "type" or (branches and "x-message" not in schema):
+        types = [one.schema["type"] for one in chain([misfit], *branches) if one.keyword == "type"]
         names = list(dict.fromkeys(name for one in types for name in ([one] if isinstance(one, str) else one)))
-        message = f"{label(keys)} must be {' or '.join(_TYPES[name] for name in names)}, not {_type_of(error.instance)}"
-        rule, remedy = "wrong-type", _type_remedy(names, error.instance)
+        message = f"{label(keys)} must be {' or '.join(_TYPES[name] for name in names)}, not {_type_of(value)}"
+        rule, remedy = "wrong-type", _type_remedy(names, value)
         if isinstance(schema.get("items"), dict) and schema["items"].get("type") == "object":
             remedy = "Write it as a list, with a map of keys to values for each item."
-        elif (
-            names == ["string"] and isinstance(error.instance, dict) and [*map(type, error.instance.values())] == [str]
-        ):
+        elif names == ["string"] and isinstance(value, dict) and [*map(type, value.values())] == [str]:
             remedy = "Give it the text directly, with no key in between."
     elif "x-message" in schema:
         message = schema["x-message"].replace("{value}", shown[:80]).replace("{key}", label(keys))

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-from catalog.model import Span
+from catalog.model import TOP, Span
 from catalog.tree import Unreadable
 
 _MARKS = (
@@ -28,12 +28,28 @@ class Source:
         self.bom = bom
         self.crlf = "\r" in text
         self._counted = 0
-        self.text = text.replace("\r\n", "\n").replace("\r", "\n") if self.crlf else text
+        self._last = TOP
+        self._pieces: tuple[str, ...] = (text.replace("\r\n", "\n").replace("\r", "\n") if self.crlf else text,)
 
     @classmethod
     def decode(cls, path: str, data: bytes) -> "Source":
         text, encoding, bom = decode(data)
         return cls(path, text, encoding=encoding, bom=bom)
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+    def share(self, body: str) -> None:
+        """Hold the end of the text as this string, which an entry keeps anyway. Prompts take most of our memory."""
+        cut = len(self.text) - len(body)
+        if 0 < cut < len(self.text) and self.text[cut - 1] == "\n" and self.text.endswith(body):
+            self._pieces = self.text[:cut], body
+            del self.text
+
+    def has(self, words: str) -> bool:
+        """Whether some line holds the words. Asking `text` would join what `share` took apart."""
+        return any(words in piece for piece in self._pieces)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -44,10 +60,13 @@ class Source:
         if start == len(self.text) and self.text.endswith("\n"):
             start -= 1  # the empty "line" after the last line end is in no editor
         end = start if end is None else max(start, min(end, len(self.text)))
-        self._counted += start + 100
+        known = self._last if self._last.start <= start else TOP
+        self._counted += start - known.start + known.column + 20
         if self._counted < 10 * len(self.text):
-            # Most files need a few places only, and counting to each is cheaper than indexing every line.
-            return Span(start, end, self.text.count("\n", 0, start) + 1, start - self.text.rfind("\n", 0, start))
+            # Most files need a few places only, and counting on to each is cheaper than indexing every line.
+            line = known.line + self.text.count("\n", known.start, start)
+            self._last = Span(start, end, line, start - self.text.rfind("\n", 0, start))
+            return self._last
         line = bisect_right(self.line_starts, start)
         return Span(start, end, line, start - self.line_starts[line - 1] + 1)
 

@@ -15,7 +15,10 @@ from catalog.tree import basename, join, parent, stem
 
 SKILL_FILE = "SKILL.md"
 _QUOTED_PATH = re.compile(r"`((?:\./)?[\w-]+(?:/[\w.@-]+)*+(?:\.\w{1,8})?)(?<=\w)[` ]")
-_PLAIN_PATH = re.compile(r" ((?:\./)?(?:scripts|references|assets|examples|templates)/[\w./-]*\w)(?![\w/{<*$-])")
+_FOLDERS = ("scripts", "references", "assets", "examples", "templates")
+_PLAIN_PATH = re.compile(rf" ((?:\./)?(?:{'|'.join(_FOLDERS)})/[\w./-]*\w)(?![\w/{{<*$-])")
+# Slashes are far fewer than spaces, so a plain path is looked for from the end of its first folder.
+_FOLDER_END = re.compile(f"/(?:{'|'.join(f'(?<={folder}/)' for folder in _FOLDERS)})")
 _CONVENTIONAL = ("scripts/", "references/", "assets/")
 
 
@@ -117,7 +120,9 @@ def _code_paths(reader: Reader) -> None:
     """A path in a code span may be one of the user's project, so a miss is a note at most."""
     present = reader.files.tree.children(reader.folder)
     text, start = reader.text, reader.body_start
-    for match in (*_QUOTED_PATH.finditer(text, start), *_PLAIN_PATH.finditer(text, start)):
+    spaces = {text.rfind(" ", max(end.start() - 20, start), end.start()) for end in _FOLDER_END.finditer(text, start)}
+    plain = filter(None, (_PLAIN_PATH.match(text, at) for at in sorted(spaces - {-1})))
+    for match in (*_QUOTED_PATH.finditer(text, start), *plain):
         path = match[1].removeprefix("./")
         if "." in basename(path) and (path.partition("/")[0] in present or path.startswith(_CONVENTIONAL)):
             expected = (
