@@ -1,14 +1,14 @@
 """Puts a comparison together: what changed, what it gained, and what it touches."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from catalog.diff import findings
 from catalog.diff.fields import field_changes
 from catalog.diff.model import Baseline, Break, Change, ChangeType, Report, Sources
 from catalog.diff.pairing import Moves, pair
-from catalog.model import CAPABILITIES, Catalog, Entry, Reach, Reference
+from catalog.model import CAPABILITIES, Catalog, Entry, Finding, Reach, Reference
 from catalog.wording import kind_rank
 
 _TYPE_ORDER = ("removed", "changed", "added", "renamed")
@@ -41,12 +41,27 @@ def compare(base: Catalog, head: Catalog) -> Report:
     report = Report(
         head=head,
         changes=tuple(sorted(changes, key=_importance)),
-        new_findings=new_findings,
+        new_findings=tuple(_explained(new_findings, changes)),
         fixed_findings=fixed_findings,
     )
     if isinstance(base, Baseline):
         return replace(report, base_commit=base.commit, config_changed=base.config_changed)
     return report
+
+
+def _explained(found: Sequence[Finding], changes: Sequence[Change]) -> Iterator[Finding]:
+    """Where the change explains a dangling name, that beats a guess at a misspelling."""
+    causes = {(line.path, line.line, line.text): change for change in changes for line in change.breaks}
+    for finding in found:
+        change = causes.get((finding.path, finding.span.line, finding.subject))
+        if not (change and change.old) or change.type == "changed":
+            yield finding
+        elif change.new is None:
+            yield replace(finding, remedy="This change removes it: restore it, or remove the reference.")
+        elif change.new.name != change.old.name:
+            yield replace(finding, remedy=f"This change renames it to `{change.new.name}`.")
+        else:
+            yield replace(finding, remedy=f"This change moves it to `{change.new.path}`.")
 
 
 def _type(old: Entry | None, new: Entry | None) -> ChangeType:

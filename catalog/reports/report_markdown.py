@@ -91,9 +91,6 @@ class _Writer:
         self._names = Counter((entry.kind, entry.name) for entry in report.head.entries)
         self._still_there = {item.path for item in report.head.entries}
         self._still_there |= {item.path for item in report.head.findings} | {item.path for item in report.head.skipped}
-        self._causes = {
-            (line.path, line.line, line.text): change for change in report.changes for line in change.breaks
-        }
 
     def sections(self) -> list[Section]:
         report = self._report
@@ -199,20 +196,9 @@ class _Writer:
         about = [link(code(finding.rule), self._links.page(f"rules/{finding.rule}.html"))]
         if owner and self._links.site:
             about.append(link("troubleshooting", self._links.entry(owner, "troubleshooting")))
-        said = " ".join(_sentences(finding.message, self._cause(finding) or finding.remedy))
+        said = " ".join(_sentences(finding.message, finding.remedy))
         place = self._place(finding.path, finding.span.line)
         return f"- **{finding.severity}** at {place}: {said} ({', '.join(about)})"
-
-    def _cause(self, finding: Finding) -> str:
-        """Where the change explains a dangling name, that beats a guess at a misspelling."""
-        change = self._causes.get((finding.path, finding.span.line, finding.subject))
-        if not (change and change.old) or change.type == "changed":
-            return ""
-        if change.new is None:
-            return "This change removes it: restore it, or remove the reference"
-        if change.new.name != change.old.name:
-            return f"This change renames it to `{change.new.name}`"
-        return f"This change moves it to `{change.new.path}`"
 
     def _fixed_finding(self, finding: Finding) -> str:
         path, line = finding.path, finding.span.line
