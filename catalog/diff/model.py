@@ -1,9 +1,8 @@
 """The result of a comparison."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from catalog.model import Catalog, Entry, Finding, Reach
+from catalog.model import Catalog, Entry, Finding, Reach, record
 from catalog.syntax.files import Files
 
 ChangeType = Literal["added", "removed", "renamed", "changed"]
@@ -27,7 +26,7 @@ class Break(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Change:
     type: ChangeType  # renamed: its name or its place differs, and perhaps more
     old: Entry | None
@@ -46,7 +45,7 @@ class Change:
         return entry
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Report:
     head: Catalog
     changes: tuple[Change, ...]  # gains first, then whatever breaks a line
@@ -62,7 +61,7 @@ class Sources(NamedTuple):
     head: Files
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Baseline(Catalog):
     """A base that keeps the files of both sides, for what no `Entry` holds: bundled files, and unmodelled keys."""
 
