@@ -12,7 +12,7 @@ from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.syntax.schema import known_keys
-from catalog.tree import join, parent, stem
+from catalog.tree import basename, join, parent, stem
 
 # Codex has no tool list. These are what each sandbox declares; whether the parent's setting overrides it has changed over time.
 _SANDBOXES = {"read-only": ("read",), "workspace-write": ("read", "write", "shell")}
@@ -22,7 +22,9 @@ _PROMPT = HeaderRules(schema="generic-agent", broken="warning", forgives="all", 
 def claim(path: str, files: Files) -> Claim | None:
     if ".codex-plugin/" in path:
         return Claim("", skip="a Codex plugin manifest, whose format is not documented")
-    if path in files.once(_layers) and "name" not in files.fields(path):
+    if path.endswith(".agents/plugins/marketplace.json"):
+        return Claim("", skip="a Codex marketplace, whose format is not documented")
+    if path in files.once(_layers) and not files.fields(path).keys() >= {"name", "description"}:
         return NOT_A_DEFINITION
     project = host_path(path, files, ".codex")
     if project is None or is_documentation(path, files):
@@ -51,8 +53,14 @@ def _layers(files: Files, _: str) -> frozenset[str]:
 
 
 def sniff(path: str, files: Files) -> Claim | None:
-    if not path.endswith(".toml") or stem(path) == "config":
+    if basename(path) == ".mcp.json" and ".codex-plugin" in files.tree.children(parent(path)):
+        return Claim("mcp-server", parent(path))
+    if not path.endswith(".toml"):
         return None
+    if stem(path) == "config":
+        document = files.document(path)
+        has_roles = any(document.text("agents", name, "config_file") for name in document.mapping("agents"))
+        return Claim("configuration", parent(path), bare=True) if has_roles else None
     keys = set(re.findall(r"^[ \t]*(\w+)[ \t]*=", files.source(path).text, re.MULTILINE))
     if "developer_instructions" in keys or (
         "description" in keys and keys & {"sandbox_mode", "model_reasoning_effort"}
@@ -84,6 +92,9 @@ def _check_keys(reader: Reader, document: Document) -> None:
 def read(reader: Reader) -> None:
     if reader.claim.kind == "configuration":
         _read_configuration(reader)
+        return
+    if reader.claim.kind == "mcp-server":
+        servers.add_all(reader, reader.data())
         return
     if reader.claim.kind == "command":
         _read_prompt(reader)

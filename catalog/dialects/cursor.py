@@ -1,6 +1,6 @@
 """Cursor's subagents, commands and rules."""
 
-from catalog.dialects.kit import servers
+from catalog.dialects.kit import hooks, servers
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings
 from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.protocol import (
@@ -36,8 +36,8 @@ def claim(path: str, files: Files) -> Claim | None:
             else None
         )
     scope, parts = project
-    if parts == ["mcp.json"]:
-        return Claim("mcp-server", scope)
+    if parts in (["mcp.json"], ["hooks.json"]):
+        return Claim("hook" if parts == ["hooks.json"] else "mcp-server", scope)
     if parts[0] in ("agents", "commands") and path.endswith(".md"):
         return Claim(parts[0][:-1], scope)
     if parts[0] == "rules" and (path.endswith(".mdc") or parts[-1] == "RULE.md"):
@@ -67,9 +67,9 @@ def sniff(path: str, files: Files) -> Claim | None:
 
 def read(reader: Reader) -> None:
     if reader.claim.kind == "mcp-server":
-        document = reader.data()
-        for name in document.mapping("mcpServers"):
-            servers.add_server(reader, document, ("mcpServers", name))
+        servers.add_all(reader, reader.lenient_data())
+    elif reader.claim.kind == "hook":
+        hooks.read_file(reader, reader.lenient_data(), or_beside=True)
     elif reader.claim.kind == "instructions":
         _read_rule(reader)
     else:

@@ -1,23 +1,48 @@
-"""Files that several hosts read alike: an agent with only a name and a description, and standing instructions."""
+"""Files of no one host that we read: an agent with only a name and a description, and standing instructions."""
 
 import re
 
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header, tags
 from catalog.dialects.kit.prose import scan_names
-from catalog.dialects.kit.protocol import Claim, Dialect, agent_fields, collection_of
+from catalog.dialects.kit.protocol import (
+    NOT_A_DEFINITION,
+    SITE_FOLDERS,
+    Claim,
+    Dialect,
+    agent_fields,
+    among_agents,
+    collection_of,
+    is_documentation,
+)
 from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.skills import is_skill_file
 from catalog.dialects.kit.tools import listed
 from catalog.model import CAPABILITIES, Remedy, ToolUse
 from catalog.syntax.files import Files
 from catalog.tree import basename, join, parent, stem
 
 _HEADER = HeaderRules(schema="generic-agent", broken="warning", breach="warning", forgives="values")
-_NOT_MARKDOWN = re.compile(
-    r"(?:^|/)(\.(?:claude|cursor|gemini|github|opencode)/agents/)[^/]+\.(?:ya?ml|json|toml|txt)$"
+_NOT_MARKDOWN = re.compile(r"(?:^|/)(\.(?:claude|cursor|gemini|github|opencode)/agents/).+\.(?:ya?ml|json|toml|txt)$")
+# Hosts that borrow another's format and change its rules, so that neither's may be applied.
+_OTHER_HOST = re.compile(
+    r"(?:^|/)\.(?:qwen|kiro|factory|augment|codebuddy|iflow|qoder|pi|junie|roo|kilo|kilocode|windsurf|trae|continue|cline)"
+    r"/(?:agent/)?(agents|droids|commands|prompts|rules|steering|workflows)/.+\.(?:md|toml)$"
+)
+_TRANSLATION = re.compile(
+    r"(?:^|/)(?:docs?|i18n|translations)/(?:de|es|fr|hi|it|ja|ko|nl|pl|pt|ru|th|tr|uk|vi|zh)(?:[-_][A-Za-z]{2,4})?/"
 )
 
 
 def claim(path: str, files: Files) -> Claim | None:
+    if other := _OTHER_HOST.search(path):
+        if other[1] in ("agents", "droids") and agent_fields(path, files):
+            return Claim("agent", path[: other.start()])
+        return None if is_documentation(path) else Claim("", skip="belongs to a host that catalog does not read")
+    if _TRANSLATION.search(path) and path.endswith(".md"):
+        kind = "skill" if is_skill_file(path) else "agent"
+        if kind == "skill" or agent_fields(path, files):
+            return Claim(kind, collection_of(path), skip="part of a translated manual")
+        return NOT_A_DEFINITION
     if (stray := _NOT_MARKDOWN.search(path)) and {"name", "description"} <= files.fields(path).keys():
         why = f"Only Markdown files are loaded from `{stray[1]}`"
         remedy = f"Make it `{join(parent(path), stem(path))}.md`, with its settings in a `---` header."
@@ -28,9 +53,18 @@ def claim(path: str, files: Files) -> Claim | None:
 
 def sniff(path: str, files: Files) -> Claim | None:
     fields = agent_fields(path, files)
-    if "name" in fields and "allowed-tools" not in fields:
-        return Claim("agent", collection_of(path), bare=True, rank=11, follows_siblings=True)
-    return None
+    if "name" not in fields or "allowed-tools" in fields:
+        return None
+    # Skills, design notes and manual pages have these two keys too, and agents nearby do not make them agents.
+    elsewhere = stem(path).isupper() or basename(parent(path)) in ("skills", "prompts", "instructions")
+    if not SITE_FOLDERS.isdisjoint(path.split("/")[:1]) or (elsewhere and not among_agents(path, files)):
+        return Claim(
+            "agent",
+            collection_of(path),
+            skip="has a name and a description, but nothing shows that it is an agent",
+            rank=11,
+        )
+    return Claim("agent", collection_of(path), bare=True, rank=11, follows_siblings=True)
 
 
 def read(reader: Reader) -> None:

@@ -1,7 +1,7 @@
 """OpenCode agents and commands, as Markdown files or as entries of opencode.json."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -68,14 +68,32 @@ def claim(path: str, files: Files) -> Claim | None:
 
 
 def sniff(path: str, files: Files) -> Claim | None:
+    if path.endswith(".md") and basename(parent(path)) in ("command", "commands"):
+        if files.once(_holds_commands, parent(path)) and not is_documentation(path, files):
+            return Claim("command", parent(parent(path)), bare=True, rank=6)
+        return None
     fields = agent_fields(path, files)
+    if not fields:
+        return None
+    # Other programs write models and permissions this way too, and OpenCode would refuse their tool lists.
+    fits = not isinstance(fields.get("tools"), list | str)
     evidence = (
-        (1, isinstance(fields.get("tools"), dict) or fields.keys() & {"permission", "permissions"}),
+        (1, isinstance(fields.get("tools"), dict) or (fits and _has_permissions(fields))),
         (6, fields.get("mode") in ("primary", "subagent", "all")),
-        (9, re.fullmatch(r"[\w-]+/\S+", str(fields.get("model", "")))),
+        (9, fits and "color" not in fields and re.fullmatch(r"[\w-]+/\S+", str(fields.get("model", "")))),
     )
     rank = next((rank for rank, holds in evidence if holds), None)
     return Claim("agent", collection_of(path), bare=True, rank=rank) if rank else None
+
+
+def _has_permissions(fields: Mapping[str, object]) -> bool:
+    rules = fields.get("permissions")
+    return "permission" in fields or (isinstance(rules, list) and any(isinstance(rule, dict) for rule in rules))
+
+
+def _holds_commands(files: Files, folder: str) -> bool:
+    paths = (join(folder, name) for name in files.tree.children(folder) if name.endswith(".md"))
+    return any("subtask" in files.fields(path) for path in paths)
 
 
 def read(reader: Reader) -> None:
@@ -137,9 +155,7 @@ def _validate(reader: Reader, document: Document, keys: KeyPath, kind: str) -> N
 
 
 def _read_configuration(reader: Reader) -> None:
-    document = reader.files.document(reader.path)
-    if document.data is None:  # comments are allowed under either extension
-        reader.parsed(document)
+    document = reader.lenient_data()
     for section in ("agent", "agents", "command", "commands"):
         for name in document.mapping(section):
             keys, kind = (section, name), _KINDS[section]

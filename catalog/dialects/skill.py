@@ -5,10 +5,18 @@ from dataclasses import replace
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.protocol import NOT_A_DEFINITION, Claim, Dialect, collection_of, enclosing, host_path
 from catalog.dialects.kit.reader import Reader
-from catalog.dialects.kit.skills import claim_skill, folder_name, is_skill_file, skill_fields, skill_folders, wrong_case
-from catalog.model import Invocation
+from catalog.dialects.kit.skills import (
+    SKILL_FILE,
+    claim_skill,
+    folder_name,
+    is_skill_file,
+    skill_fields,
+    skill_folders,
+    wrong_case,
+)
+from catalog.model import Invocation, Severity
 from catalog.syntax.files import Files
-from catalog.tree import parent
+from catalog.tree import join, parent
 
 _HEADER = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
 # The shared folder, then those of hosts that add nothing to the format.
@@ -41,9 +49,23 @@ def sniff(path: str, files: Files) -> Claim | None:
     return None
 
 
+def _grade(reader: Reader) -> Severity:
+    """Outside any folder of skills, a SKILL.md with no header may be meant for something other than a host."""
+    if "skills/" in reader.path:
+        return "error"
+    headers = reader.files.once(_headers_below, parent(reader.folder))
+    return "error" if any(headers) else "note" if len(headers) > 2 else "warning"
+
+
+def _headers_below(files: Files, folder: str) -> list[bool]:
+    paths = (join(folder, name, SKILL_FILE) for name in files.tree.children(folder))
+    return [bool(files.fields(path)) for path in paths if files.tree.is_file(path)]
+
+
 def read(reader: Reader) -> None:
-    # Outside any folder of skills, a SKILL.md with no header may be meant for something other than a host.
-    document = read_header(reader, _HEADER if "skills/" in reader.path else replace(_HEADER, absent="warning"))
+    document = read_header(
+        reader, _HEADER if reader.text.startswith("---") else replace(_HEADER, absent=_grade(reader))
+    )
     name = document.text("name") or folder_name(reader) or "skill"
     usage = (Invocation("Type in most hosts", f"/{name}"), Invocation("In Codex", f"${name}"))
     fields = skill_fields(reader, document)

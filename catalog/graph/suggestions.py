@@ -7,7 +7,7 @@ from dataclasses import replace
 from catalog.dialects import DIALECTS
 from catalog.model import Entry, Lookup, Reference
 from catalog.suggest import nearest, same_but_for_case_or_extension, without_extension
-from catalog.tree import Tree, basename, join, leaves_root, parent
+from catalog.tree import Tree, basename, join, leaves_root, parent, stem
 
 # Fuzzy matching is linear in the size of the tree, so a file of nothing but misses must not get it for each.
 _FUZZY_MISSES_PER_ENTRY = 200
@@ -31,6 +31,8 @@ class Suggester:
         ):
             return reference
         near = self._near_name(reference.lookup, entry) if reference.lookup else self._near_path(reference)
+        if not near and not reference.lookup and (refiled := self._near_folder(reference)):
+            return replace(reference, suggestions=refiled)
         exact = len(near) > 0 and same_but_for_case_or_extension(near[0], reference.text)
         exact = exact and not any(same_but_for_case_or_extension(other, reference.text) for other in near[1:])
         namesakes = () if exact else self._namesakes(reference, entry)
@@ -61,7 +63,12 @@ class Suggester:
 
         close = {written(other) for other in pool if other.scope in lookup.scopes}
         close |= {name for kind, name in dialect.builtins if kind in lookup.kinds}
-        near = nearest(lookup.name, close, noise=lookup.kinds)
+        # A file's name is often written where the host goes by the name inside it.
+        filed = (written(other) for other in pool if other.scope in lookup.scopes and stem(other.path or "") == bare)
+        near = tuple(name for name in filed if name != lookup.name)[:3]
+        near = near or nearest(lookup.name, close, noise=lookup.kinds)
+        if plugin and not near and bare in close:
+            return (bare,)
         if not near and lookup.anywhere:
             near = nearest(lookup.name, set(map(written, pool)), noise=lookup.kinds)
         return near
@@ -87,6 +94,18 @@ class Suggester:
             names = {name.removesuffix(long) + dot + extension if name.endswith(long) else name for name in names}
         return tuple(text.removesuffix(wanted) + name for name in nearest(wanted, names, noise=(reference.relation,)))
 
+    def _near_folder(self, reference: Reference) -> tuple[str, ...]:
+        """The same path with one misspelt folder put right, if that leads to something."""
+        written = reference.text.split("/")
+        for path in (path for path in reference.paths[:8] if not leaves_root(path)):
+            parts = path.split("/")
+            at = next((at for at in range(len(parts) - 1) if not self._tree.is_folder(join(*parts[: at + 1]))), None)
+            if at is not None and written.count(parts[at]) == 1:
+                for name in nearest(parts[at], self._tree.children(join(*parts[:at]))):
+                    if self._tree.find(join(*parts[:at], name, *parts[at + 1 :])) is not None:
+                        return ("/".join(name if part == parts[at] else part for part in written),)
+        return ()
+
     def _namesakes(self, reference: Reference, entry: Entry) -> tuple[str, ...]:
         if reference.lookup:
             name = reference.lookup.name.rpartition(":")[2]
@@ -95,7 +114,10 @@ class Suggester:
         paths = [
             other.scope if other.owns_scope else other.path
             for other in self._by_name.get(without_extension(name), ())
-            if other.path and other.dialect == entry.dialect and other is not entry and other.kind != "mcp-server"
+            if other.path
+            and other.dialect == entry.dialect
+            and other is not entry
+            and _could_be(other, reference, name)
         ]
         if reference.relation == "link" and (from_root := join(entry.scope, reference.text)) not in reference.paths:
             paths = [from_root] if self._tree.is_file(from_root) else paths
@@ -105,6 +127,15 @@ class Suggester:
         paths = [path for path in paths if parent(path) not in searched]
         paths.sort(key=lambda path: not path.startswith(entry.scope + "/"))
         return tuple(paths[:2])
+
+
+def _could_be(other: Entry, reference: Reference, name: str) -> bool:
+    """A resource may be filed under the wrong type, but a command is not the agent or script of its name."""
+    if other.resource or other.kind == "mcp-server":
+        return other.resource
+    if reference.lookup:
+        return other.kind in reference.lookup.kinds and not other.key
+    return name == without_extension(name) or name == basename(other.path or "")
 
 
 def _link_to(path: str, source: str, written: str) -> str:

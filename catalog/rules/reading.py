@@ -166,7 +166,8 @@ describe(
     "schema",
     """A value has the right type, but the format does not allow it.
 
-    The message says what is allowed.
+    The message says what is allowed. It is an error where the host refuses the file for it, and a warning or note where
+    the host carries on without the setting.
     """,
 )
 describe(

@@ -1,4 +1,4 @@
-"""The names that BMAD's v4 core supplies, for judging a pack whose tree does not hold the core."""
+"""The names that BMAD itself supplies, for judging a pack or module whose tree does not hold the core."""
 
 from catalog.suggest import without_extension
 
@@ -31,6 +31,21 @@ _NAMES = {
         "bmad-doc-template file-resolution-context template-format web-agent-startup-instructions workflow-management "
     ),
 }
+# The skills of v6's own modules, each without `bmad-`.
+_SKILLS = (
+    "advanced-elicitation agent-analyst agent-architect agent-dev agent-pm agent-ux-designer architecture "
+    "brainstorming build build-auto checkpoint-preview code-review correct-course create-architecture "
+    "create-epics-and-stories create-prd create-story customize deep-recon dev-auto dev-story document-project "
+    "domain-research edit-prd editorial-review editorial-review-prose editorial-review-structure forge-idea "
+    "generate-project-context help market-research party-mode prd prfaq product-brief project-context "
+    "qa-generate-e2e-tests quick-dev retrospective review review-adversarial-general review-edge-case-hunter "
+    "review-verification-gap spec sprint-planning sprint-status technical-research ux validate-prd "
+)
+OWN_MODULES = ("core", "bmm")
+
+
+def has_skill(name: str) -> bool:
+    return name.startswith("bmad-") and name.removeprefix("bmad-") in _SKILLS.split()
 
 
 def supplies(folders: tuple[str, ...], name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from catalog.dialects.bmad import layout
@@ -98,6 +99,7 @@ def read_ide_agent(reader: Reader) -> None:
     document = Document(reader.source, structure.data, lambda: structure.places)
     if basename(reader.folder) != "personas":  # v3 kept agents there, before the schema existed
         reader.validate(document, "bmad-ide-agent", "warning")
+        reader.findings = [replace(finding, rule="broken-convention") for finding in reader.findings]
     mentions = Mentions(reader)
     _file_references(reader, document, mentions)
     commands = tuple(_commands(document, mentions))

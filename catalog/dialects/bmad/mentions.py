@@ -19,6 +19,7 @@ _MENTION = re.compile(
     r"|(?P<name>\w++(?:-\w++)++(?:\.ide)?(?:\.(?:md|ya?ml))?)(?![/{*-])"
     r")"
 )
+_ONE_WORD = re.compile(r"\b([Tt]ask|[Tt]emplate|[Cc]hecklist):? [`'\"]?(\w++(?:\.(?:md|ya?ml))?+)(?![\w/#-])")
 _ROOT = re.compile(r"^(?:\{root\}|\.?bmad-[\w-]+)/")
 _FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 _ILLUSTRATION = re.compile(r"\be\.g\b|\bexample|such as|\bif (?:it )?exists|optional", re.IGNORECASE)
@@ -68,6 +69,12 @@ class Mentions:
                 self._path(match, before, via)
             elif match["name"] not in defined:
                 self._name(match, before, via)
+        for match in _ONE_WORD.finditer(text, start, end) if via else ():
+            # Such a word is mostly plain English, so it is a link when there is a file for it, and nothing otherwise.
+            paths = self.candidates((match[1].lower() + "s",), match[2])
+            self.reader.refer(
+                match[2], self.reader.source.span(*match.span(2)), match[1].lower(), None, paths=paths, via=via
+            )
 
     def _is_sample(self, match: re.Match[str], before: str) -> bool:
         in_fence = bisect(self._fences, match.start()) % 2

@@ -66,7 +66,10 @@ def read_team(reader: Reader) -> None:
     agents = [join(reader.scope, "agents", name) for name in reader.files.tree.children(join(reader.scope, "agents"))]
     for name, keys in document.strings("agents"):
         span = document.find(keys, name)
-        if name != "*":
+        if name == "bmad-master" and basename(reader.scope) in layout.CORES:
+            message = "BMAD leaves `bmad-master` out of a core team, even when it is listed"
+            reader.fault("ignored-setting", "warning", span, message, "Remove it.")
+        elif name != "*":
             mentions.declare("agents", name, span, "member")
         elif layout.is_pack(reader.files, reader.scope):
             message = "BMAD expands `*` only in a core team; in a pack's team it finds no such agent"

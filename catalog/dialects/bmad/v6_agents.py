@@ -13,13 +13,14 @@ from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.protocol import is_documentation
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import folder_name, skill_fields
-from catalog.model import CAPABILITIES, Command, Invocation, KeyPath, Section
+from catalog.model import CAPABILITIES, Command, Invocation, KeyPath, Lookup, Section
 from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree import basename, join, stem
 
 _TRIGGER = re.compile(r"([A-Z]{1,3}) or fuzzy match on (.+)")
+_ALPHA = re.compile(r"""^ +id: *["']?(?:\.?bmad|\{bmad_folder\})/""", re.MULTILINE)
 _TARGETS = ("workflow", "validate-workflow", "exec", "tmpl", "data", "route", "checklist")
 _SKILL_HEADER = HeaderRules(schema="bmad-skill", absent="error")
 _ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)="([^"]*+)"')
@@ -51,7 +52,8 @@ def _invocation(reader: Reader, name: str) -> tuple[Invocation, ...]:
 
 
 def read_yaml_agent(reader: Reader) -> None:
-    document = reader.data("bmad-v6-agent")
+    # The schema is that of the release; the alphas, which had other folder names, allowed other keys.
+    document = reader.data("bmad-v6-agent", "warning" if _ALPHA.search(reader.text) else "error")
     name = basename(reader.path).rpartition(".agent.")[0] or stem(reader.path)
     paths = Paths(reader, reader.folder)
     commands = tuple(_menu(reader, document, paths))
@@ -210,5 +212,9 @@ def _skill_menu(reader: Reader, customize: Document, paths: Paths) -> Iterator[C
         code, skill = customize.text(*keys, "code"), customize.text(*keys, "skill")
         if skill:
             paths.refer_to_skill(skill, customize.find((*keys, "skill"), skill), via=code, path=customize.source.path)
+        for name in re.findall(r"`([\w-]+)` skill", customize.text(*keys, "prompt")):
+            lookup = Lookup(name=name, kinds=("skill",), scopes=(reader.scope,), anywhere=True)
+            span = customize.find((*keys, "prompt"), name)
+            reader.refer(name, span, "skill", None, lookup=lookup, via=code, path=customize.source.path)
         if code:
             yield Command(code, code, customize.text(*keys, "description"), (skill,) if skill else ())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from catalog.dialects.bmad import layout
+from catalog.dialects.bmad import core, layout
 from catalog.dialects.kit.reader import Reader, is_pattern, is_placeholder
 from catalog.model import KeyPath, Lookup, Severity, Span
 from catalog.syntax.document import Document
@@ -45,7 +45,11 @@ class Paths:
 
     def refer_to_skill(self, name: str, span: Span, *, via: str, path: str | None = None) -> None:
         lookup = Lookup(name=name, kinds=("skill", "agent", "workflow"), scopes=(self.reader.scope,), anywhere=True)
-        self.reader.refer(name, span, "skill", "error", lookup=lookup, declared=True, via=via, path=path)
+        module = self.reader.files.once(layout.modules).get(self.reader.scope, "core")
+        optional = module not in core.OWN_MODULES and core.has_skill(name)
+        self.reader.refer(
+            name, span, "skill", "error", lookup=lookup, declared=True, optional=optional, via=via, path=path
+        )
 
     def scan(self, source: Source, start: int = 0) -> None:
         for match in _IN_PROSE.finditer(source.text, start):

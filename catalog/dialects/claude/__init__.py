@@ -6,9 +6,11 @@ from dataclasses import replace
 from catalog.dialects.claude import hooks, layout, manifests, prompts
 from catalog.dialects.claude.tools import TOOLS
 from catalog.dialects.kit.protocol import (
+    PAGE_KEYS,
     Claim,
     Dialect,
     agent_fields,
+    among_agents,
     collection_of,
     enclosing,
     host_path,
@@ -61,7 +63,8 @@ def _claim_component(path: str, scope: str, parts: list[str], files: Files) -> C
 
 
 def _has_hooks(path: str, files: Files) -> bool:
-    return bool(files.document(path).problem or files.fields(path).keys() & {"hooks", "agent"})
+    enables = "enabledPlugins" in files.fields(path) and files.once(layout.offers)
+    return bool(files.document(path).problem or files.fields(path).keys() & {"hooks", "agent"} or enables)
 
 
 def _claim_in_project(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
@@ -134,6 +137,15 @@ def _sniff_command(path: str, parts: list[str], files: Files) -> Claim | None:
     return None
 
 
+def _is_loose_command(path: str, files: Files) -> bool:
+    """Collections keep commands in folders of any name. Hidden folders are some other host's."""
+    fields = files.fields(path)
+    if not fields or fields.keys() & {"name", "tools", "mode", *PAGE_KEYS} or "/." in f"/{path}":
+        return False
+    marked = "allowed-tools" in fields or (fields.get("model") and "$ARGUMENTS" in files.source(path).text)
+    return bool(marked) and not among_agents(path, files) and not is_documentation(path, files)
+
+
 def _holds_commands(files: Files, folder: str) -> bool:
     return any(
         files.fields(path).keys() & {"allowed-tools", "argument-hint"} or "$ARGUMENTS" in files.source(path).text
@@ -144,11 +156,13 @@ def _holds_commands(files: Files, folder: str) -> bool:
 
 def sniff(path: str, files: Files) -> Claim | None:
     if basename(path) == ".mcp.json":
-        return Claim("mcp-server", parent(path))
+        return Claim("mcp-server", parent(path), rank=1)
     parts = path.split("/")
     if "commands" in parts[:-1] and path.endswith(".md") and not is_documentation(path, files) and "docs" not in parts:
         return _sniff_command(path, parts, files)
     fields = agent_fields(path, files)
+    if path.endswith(".md") and _is_loose_command(path, files):
+        return Claim("command", collection_of(path), bare=True, rank=7)
     if not fields:
         return None
     tools = re.findall(r"[\w/]+", str(fields.get("tools", "")))

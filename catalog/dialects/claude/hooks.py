@@ -21,6 +21,14 @@ _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 
 def check_hooks(reader: Reader, document: Document) -> None:
     references.scan_programs(reader, document, ("hooks",))
+    if _are_foreign(document):
+        reader.findings = [finding for finding in reader.findings if finding.keys[:1] != ("hooks",)]
+        message = "`hooks` names none of Claude Code's events, and is not in its format"
+        remedy = (
+            "Write `PreToolUse: [{matcher: Bash, hooks: [{type: command, command: ./check.sh}]}]`, or rename the key."
+        )
+        reader.fault("wrong-type", "warning", document.key_span("hooks"), message, remedy)
+        return
     for event in document.mapping("hooks"):
         if event not in _EVENTS and (near := nearest(event, _EVENTS, typos_only=True)):
             message = f"There is no event `{event}`, so these hooks never run"
@@ -36,6 +44,12 @@ def check_hooks(reader: Reader, document: Document) -> None:
             reader.misspelt("bad-placeholder", _PLUGIN_ROOT, span, message, "${CLAUDE_PROJECT_DIR}")
 
 
+def _are_foreign(document: Document) -> bool:
+    """Some frameworks keep scripts of their own under this key of a header. That is one fault, not one for each."""
+    hooks = document.mapping("hooks") if document.source.path.endswith(".md") else {}
+    return bool(hooks) and not any(event[:1].isupper() or document.mapping("hooks", event, 0) for event in hooks)
+
+
 def read_hooks(reader: Reader) -> None:
     """A hook's command line may hold a token, so only its program and our own scripts are kept."""
     is_settings = basename(reader.path).startswith("settings")
@@ -45,6 +59,9 @@ def read_hooks(reader: Reader) -> None:
     check_hooks(reader, document)
     if agent := document.text("agent"):
         references.refer_to_agent(reader, agent, document.find(("agent",), agent), declared=True)
+    for plugin, enabled in document.mapping("enabledPlugins").items():
+        if enabled:
+            references.refer_to_plugin(reader, plugin, document.key_span("enabledPlugins", plugin), declared=True)
     runs = []
     for keys, value in document.walk("hooks"):
         if keys[-1] == "command" and isinstance(value, str) and len(keys) > 2:
@@ -60,7 +77,7 @@ def read_hooks(reader: Reader) -> None:
     group = layout.plugin_at(reader.files, reader.scope).name if reader.claim.form == "plugin" else ""
     events = series(list(document.mapping("hooks")))
     reader.add(
-        f"{group or basename(parent(reader.folder)) or 'project'}-hooks",
+        f"{group or basename(parent(reader.folder)) or 'project'}-{'settings' if is_settings and not events else 'hooks'}",
         description=document.text("description")
         or (f"Hooks that run on {events}." if events else "Settings for Claude Code."),
         group=group,

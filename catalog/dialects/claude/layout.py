@@ -60,6 +60,16 @@ def plugins(files: Files, _: str = "") -> dict[str, Plugin]:
     return found
 
 
+def offers(files: Files, _: str = "") -> dict[str, set[str]]:
+    """Each marketplace of the tree, with the names of its plugins, remote and renamed ones too."""
+    found: dict[str, set[str]] = {}
+    for path in files.tree.named("marketplace.json"):
+        if path.endswith(MARKETPLACE) and (market := (document := files.document(path)).text("name")):
+            names = (document.text("plugins", index, "name") for index in range(len(document.sequence("plugins"))))
+            found.setdefault(market, set()).update(names, document.mapping("renames"))
+    return found
+
+
 def _note_paths(plugin: Plugin, root: str, document: Document, *keys: str | int) -> None:
     for key in COMPONENTS:
         for text, _ in document.strings(*keys, key):

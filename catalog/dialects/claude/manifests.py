@@ -3,7 +3,7 @@
 from catalog.dialects.claude import layout, references
 from catalog.dialects.claude.hooks import check_hooks
 from catalog.dialects.claude.prompts import install_command
-from catalog.dialects.kit import servers
+from catalog.dialects.kit import programs, servers
 from catalog.dialects.kit.frontmatter import settings, tags
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Invocation, KeyPath, Lookup, Section
@@ -36,7 +36,7 @@ def read_plugin(reader: Reader) -> None:
                 "error",
                 lookup=lookup,
                 declared=True,
-                optional=elsewhere or name in _listed(reader),
+                optional=elsewhere or name in reader.files.once(layout.offers).get(plugin.marketplace, ()),
             )
     servers.add_servers(reader, document, "mcpServers", group=plugin.name)
     for index in range(len(document.sequence("channels"))):
@@ -56,16 +56,6 @@ def read_plugin(reader: Reader) -> None:
         tags=tags(document),
         facts=settings(document, "version", "license"),
     )
-
-
-def _listed(reader: Reader) -> set[str]:
-    """The plugins that the tree's marketplaces offer, remote ones too."""
-    documents = (reader.files.document(path) for path in reader.files.tree.named("marketplace.json"))
-    return {
-        document.text("plugins", index, "name")
-        for document in documents
-        for index in range(len(document.sequence("plugins")))
-    }
 
 
 def _components(reader: Reader, document: Document, keys: KeyPath, root: str) -> None:
@@ -160,6 +150,8 @@ def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str,
         return
     manifest = reader.files.document(join(folder, layout.MANIFEST))
     _components(reader, document, keys, folder)
+    for key in ("hooks", "mcpServers"):
+        programs.scan_programs(reader, document, (*keys, key), plugin="CLAUDE_PLUGIN_ROOT", root=folder)
     if not reader.files.tree.is_file(manifest.source.path):
         description = document.text(*keys, "description")
         usage = install_command(name, market)

@@ -89,8 +89,11 @@ def read_agent(reader: Reader) -> None:
                     "Remove it, or move the agent to `.claude/agents/`.",
                 )
     else:
-        for key in ("name", "description"):
-            _require(reader, document, key, "error", "Claude Code skips it")
+        if reader.claim.bare:  # it may be meant for a plugin, whose manifest is optional
+            _require(reader, document, "name", "warning", "Claude Code skips it, unless it is in a plugin")
+        else:
+            _require(reader, document, "name", "error", "Claude Code skips it")
+        _require(reader, document, "description", "error", "Claude Code skips it")
         check_hooks(reader, document)
     tools, held = agent_tools(reader, document)
     for name, span in listed(document, "skills"):

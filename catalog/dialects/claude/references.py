@@ -6,6 +6,7 @@ from catalog.dialects.claude import layout
 from catalog.dialects.kit import programs, prose
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import KeyPath, Lookup, Severity, Span
+from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree import ancestors, join
@@ -13,9 +14,11 @@ from catalog.tree import ancestors, join
 _SUBAGENT_TYPE = re.compile(
     r"""subagent_type\\?["'`*]*[ \t]*[:=][ \t]*\**\\?(?:["'`]([^"'`\\\n]{1,100})\\?["'`]|([\w:.-]*\w)(?![\w(\[]))"""
 )
-_AT_AGENT = re.compile(r"@agent-(?<!\S@agent-)([\w:-]*\w)")
+_AT_AGENT = re.compile(r"@agent-(?<!\S@agent-)([\w:-]*\w)(?![\w/-])")
 _CALL = re.compile(r"\((?:(?<=\bAgent\()|(?<=\bSkill\())[\"']?([a-z][\w:-]*)[\"']?\)")
 _SLASH = re.compile(r"/(?<![^\s`(]/)([a-z][\w-]*+(?::[\w-]++)*+)(?![/<{*:]|\.\w)")
+_AT_MARKETPLACE = re.compile(r"(?<![\w-])[\w-]++@[\w-]++")
+_RUN_BEFORE = re.compile(r"\b(?:run|use|call|invoke|type) (?:the )?`?\Z", re.IGNORECASE)
 _QUOTED_NAME = re.compile(r"`([a-z][\w-]*+:[\w-]++)`")
 _OWN_PATH = re.compile(
     r"""\$(\{)?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)(?(1)\})"?/([\w./@+-]*[\w/])(?![\w{<*$\[-]|\.[{<*$])"""
@@ -42,6 +45,22 @@ def refer_to_skill(reader: Reader, name: str, span: Span, *, preloads: bool = Fa
     reader.refer(name, span, "skill", severity, lookup=lookup, declared=True, automatic=preloads)
 
 
+def refer_to_plugin(reader: Reader, written: str, span: Span, *, declared: bool = False) -> None:
+    """`plugin@marketplace`, which can be missing only from a marketplace of this tree."""
+    name, _, market = written.partition("@")
+    offered = reader.files.once(layout.offers).get(market)
+    if offered is None:
+        return
+    if name in offered:
+        lookup = Lookup(name=name, kinds=("plugin",), anywhere=True)
+        reader.refer(written, span, "plugin", None, lookup=lookup, optional=True, declared=declared)
+    elif declared:
+        near = tuple(f"{other}@{market}" for other in nearest(name, offered))
+        message = f"The marketplace `{market}` has no plugin `{name}`"
+        remedy = f"Did you mean `{near[0]}`?" if near else "Add it to the marketplace, or remove this line."
+        reader.fault("missing-reference", "warning", span, message, remedy, subject=written, suggestions=near)
+
+
 def scan_body(reader: Reader) -> None:
     """Calls count inside code too: that is where authors write them."""
     text, start, span = reader.text, reader.body_start, reader.source.span
@@ -64,6 +83,11 @@ def scan_body(reader: Reader) -> None:
         _mention(reader, match[1], span(*match.span(1)), ("agent", "skill", "command"))
     for match in _OWN_PATH.finditer(text, start):
         _own_path(reader, match)
+    for market in reader.files.once(layout.offers):
+        if f"@{market}" in text:
+            for match in _AT_MARKETPLACE.finditer(text, start):
+                refer_to_plugin(reader, match[0], span(*match.span()))
+            break
     if reader.claim.kind != "skill":
         prose.scan_names(reader)
 
@@ -82,7 +106,13 @@ def _slash_command(reader: Reader, match: re.Match[str]) -> None:
     ours = in_project or prefix in reader.files.once(_plugin_names)
     anywhere = not in_project and (":" in name or "-" in name)
     lookup = Lookup(name=name, kinds=("skill", "command"), scopes=_scopes(reader), anywhere=anywhere)
-    reader.refer(name, span, "command", "warning" if ours else None, lookup=lookup)
+    # Any other may be the user's own, so it takes an order to run it, and a name close to one of ours.
+    start = match.start()
+    ordered = "-" in name and _RUN_BEFORE.search(reader.text, max(start - 20, 0), start) and not is_placeholder(name)
+    guess: Severity = "note" if reader.claim.bare else "warning"  # an installer may rename the files
+    reader.refer(
+        name, span, "command", "warning" if ours else guess if ordered else None, lookup=lookup, if_near=not ours
+    )
 
 
 def _plugin_names(files: Files, _: str) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """GitHub Copilot and VS Code: which files they load, and how their agents look in a bare folder."""
 
+import re
 from dataclasses import replace
 
 from catalog.dialects.copilot import manifests, prompts
@@ -71,7 +72,8 @@ def _claim_in_project(path: str, scope: str, parts: list[str], suffix: str, file
         kind, homes = _SUFFIXES[suffix]
         why = f"Copilot looks for `*{suffix}` files in `{homes[0]}/`, unless the editor is set to look here"
         misplaced = Remedy(why, f"Move it to `{join(scope, '.github', homes[0], basename(path))}`.")
-        return Claim(kind, scope, misplaced=None if folder in homes else misplaced)
+        configured = join(".github", *parts[:-1]) in files.source(join(scope, ".vscode/settings.json")).text
+        return Claim(kind, scope, misplaced=None if folder in homes or (parts[:-1] and configured) else misplaced)
     if not path.endswith(".md"):
         return None
     if folder == "agents" and len(parts) == 2:
@@ -109,6 +111,11 @@ def _claim_in_plugin(path: str, root: str, parts: list[str], suffix: str, files:
 
 
 def sniff(path: str, files: Files) -> Claim | None:
+    name = basename(path)
+    if name in (".mcp.json", "mcp.json") and re.search(r'"type"\s*:\s*"local"', files.source(path).text):
+        return Claim("mcp-server", parent(path))
+    if name == "hooks.json" and "version" in files.fields(path) and '"bash"' in files.source(path).text:
+        return Claim("hook", collection_of(path), bare=True)
     fields = agent_fields(path, files)
     if not fields:
         return None

@@ -2,13 +2,12 @@
 
 import re
 
-from catalog.dialects.kit import programs, servers
+from catalog.dialects.kit import hooks, programs, servers
 from catalog.dialects.kit.frontmatter import settings, tags
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Invocation, KeyPath, Section
 from catalog.syntax.files import Files
 from catalog.tree import ancestors, basename, join, parent
-from catalog.wording import series
 
 _LISTS = ("agents", "skills", "commands", "hooks", "extensions", "mcpServers")
 
@@ -36,12 +35,16 @@ def _marketplace_name(files: Files, _: str = "") -> str:
 
 
 def read_plugin(reader: Reader) -> None:
-    document = reader.data("copilot-plugin")
+    # With no mark of Copilot, a `plugin.json` beside agents or skills may be some other program's.
+    sure = reader.scope != reader.folder or "agent-plugins.org" in reader.text or reader.files.once(_marketplace_name)
+    document = reader.data("copilot-plugin", "error" if sure else "warning")
     name = document.text("name") or basename(reader.scope) or "plugin"
     sections: list[KeyPath] = [(), *(("extensions", key) for key in document.mapping("extensions"))]
     for section in sections:
         for key in _LISTS:
             for text, keys in document.strings(*section, key):
+                if not sure and not re.search(r"[./]", text):
+                    continue  # a name, not a path
                 # Some collections keep each file once, higher up, and copy it into the plugin when they publish.
                 bases = (reader.scope, *ancestors(reader.scope))
                 spellings = (text, re.sub(r"(?<!\.agent)\.md$", ".agent.md", text))
@@ -69,7 +72,7 @@ def read_marketplace(reader: Reader) -> None:
     for index in range(len(document.sequence("plugins"))):
         keys = ("plugins", index)
         name = document.text(*keys, "name")
-        if source := document.text(*keys, "source"):
+        if (source := document.text(*keys, "source")) and "://" not in source:
             bases = dict.fromkeys((document.text("metadata", "pluginRoot"), ""))
             paths = tuple(join(reader.scope, base, source) for base in bases)
             reader.refer(
@@ -86,9 +89,7 @@ def read_marketplace(reader: Reader) -> None:
 
 
 def read_servers(reader: Reader) -> None:
-    document = reader.files.document(reader.path)
-    if reader.claim.form != "editor" or document.data is None:  # the editor allows comments
-        reader.parsed(document)
+    document = reader.lenient_data() if reader.claim.form == "editor" else reader.data()
     top = next(((key,) for key in ("mcpServers", "servers") if key in document.mapping()), ())
     for name in document.mapping(*top):
         if document.mapping(*top, name):
@@ -98,14 +99,7 @@ def read_servers(reader: Reader) -> None:
 
 
 def read_hooks(reader: Reader) -> None:
-    document = reader.data()
-    programs.scan_programs(reader, document, ("hooks",), project={"": reader.scope})
-    events = series(list(document.mapping("hooks")))
-    reader.add(
-        basename(reader.path).removesuffix(".json"),
-        description=f"Hooks that run on {events or 'no event'}.",
-        capabilities=("shell",),
-    )
+    hooks.read_file(reader, reader.data())
 
 
 def group_of(reader: Reader) -> str:

@@ -5,13 +5,21 @@ from dataclasses import replace
 
 from catalog.dialects.gemini.agents import read_agent
 from catalog.dialects.gemini.commands import command_name, read_command
-from catalog.dialects.gemini.extensions import MANIFEST, extension_folders, extension_name, read_extension, read_hooks
+from catalog.dialects.gemini.extensions import (
+    MANIFEST,
+    extension_folders,
+    extension_name,
+    read_extension,
+    read_hooks,
+    scan_own_paths,
+)
 from catalog.dialects.gemini.tools import TOOLS
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.protocol import (
     Claim,
     Dialect,
     agent_fields,
+    among_agents,
     collection_of,
     enclosing,
     host_path,
@@ -23,10 +31,12 @@ from catalog.dialects.kit.skills import claim_skill, folder_name, skill_fields
 from catalog.model import TOP, Invocation, Remedy
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
+from catalog.syntax.schema import known_keys
 from catalog.tree import basename, join, parent, stem
 
 _SKILL_HEADER = HeaderRules(schema="gemini-skill", absent="error", exact_markers=True, forgives="all")
-_AGENT_KEYS = {"max_turns", "timeout_mins", "agent_card_url", "agent_card_json", "mcp_servers", "display_name"}
+_AGENT_KEYS = {"max_turns", "timeout_mins", "agent_card_url", "agent_card_json"}
+_PROMPT_KEY = re.compile(r"^prompt\s*=", re.MULTILINE)
 
 
 def claim(path: str, files: Files) -> Claim | None:
@@ -41,7 +51,7 @@ def claim(path: str, files: Files) -> Claim | None:
         found = _claim_below(path, *extension, files) if not shared or sniff(path, files) else None
         return found and replace(found, form="extension")
     project = host_path(path, files, ".gemini")
-    if project and project[1] == ["settings.json"] and files.fields(path).keys() & {"hooks", "mcpServers"}:
+    if project and project[1] == ["settings.json"] and re.search('"(?:hooks|mcpServers)"', files.source(path).text):
         return Claim("hook", project[0])
     return _claim_below(path, *project, files) if project and len(project[1]) > 1 else None
 
@@ -77,13 +87,15 @@ def _claim_below(path: str, scope: str, parts: list[str], files: Files) -> Claim
 def sniff(path: str, files: Files) -> Claim | None:
     if path.endswith(".toml"):
         parts = path.split("/")
-        if not re.search(r"^prompt\s*=", files.source(path).text, re.MULTILINE):
+        if not _PROMPT_KEY.search(files.source(path).text) and not _lost_its_prompt(path, files):
             return None
         if foreign := re.search(r"(?:^|/)(\.(?:claude|cursor|opencode)/commands?/)(.+)", path):
             scope, why = path[: foreign.start()], f"Only Markdown commands are loaded from `{foreign[1]}`"
             found = Claim("command", scope, command_name(foreign[2].split("/")))
             return moved(found, why, join(scope, ".gemini/commands", foreign[2]))
-        if "commands" in parts and (files.document(path).problem or "prompt" in files.fields(path)):
+        if "commands" in parts and (
+            files.document(path).problem or "prompt" in files.fields(path) or _lost_its_prompt(path, files)
+        ):
             return Claim("command", collection_of(path), command_name(parts[parts.index("commands") + 1 :]), bare=True)
         if files.fields(path).keys() == {"description", "prompt"}:
             return Claim("command", collection_of(path), command_name(parts[-1:]), bare=True)
@@ -91,9 +103,23 @@ def sniff(path: str, files: Files) -> Claim | None:
     tools = fields.get("tools")
     names = tools if isinstance(tools, list) else re.split(r"[,\s]+", tools) if isinstance(tools, str) else []
     own_tools = sum(isinstance(name, str) and "_" in name and name in TOOLS for name in names)
-    if fields.get("kind") in ("local", "remote") or fields.keys() & _AGENT_KEYS or own_tools * 3 > len(names):
+    if fields.get("kind") in ("local", "remote") or own_tools * 3 > len(names):
         return Claim("agent", collection_of(path), bare=True, rank=5)
+    # This host refuses any key or tool that it does not know, so a wrong guess would be a false error.
+    fits = bool(fields) and not names and fields.keys() <= known_keys("gemini-agent")
+    if fields.keys() & _AGENT_KEYS or (fits and fields.keys() & {"mcp_servers", "display_name"}):
+        doubtful = not fits and among_agents(path, files)
+        return Claim("agent", collection_of(path), bare=True, rank=5, follows_siblings=doubtful)
     return None
+
+
+def _lost_its_prompt(path: str, files: Files) -> bool:
+    return "commands/" in path and "description" in files.fields(path) and files.once(_holds_commands, parent(path))
+
+
+def _holds_commands(files: Files, folder: str) -> bool:
+    paths = (join(folder, name) for name in files.tree.children(folder) if name.endswith(".toml"))
+    return any("prompt" in files.fields(path) for path in paths)
 
 
 def _read_skill(reader: Reader) -> None:
@@ -102,6 +128,7 @@ def _read_skill(reader: Reader) -> None:
     group = extension_name(reader)
     usage = Invocation("Type in Gemini CLI", f"/{group}:{name}" if group else f"/{name}")
     _check_twins(reader, document, name)
+    scan_own_paths(reader)
     reader.add(name, group=group, home=".gemini/skills/", invocations=(usage,), **skill_fields(reader, document))
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from catalog.dialects.gemini.extensions import extension_name, extension_variables
+from catalog.dialects.gemini.extensions import extension_name, extension_variables, scan_own_paths
 from catalog.dialects.gemini.tools import read_tools
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header, settings
@@ -39,6 +39,7 @@ def _read_local(reader: Reader, document: Document) -> None:
     _check_inputs(reader)
     reader.project_links()
     scan_names(reader)
+    scan_own_paths(reader)
     servers.add_servers(reader, document, "mcp_servers")
     name = document.text("name").strip() or stem(reader.path)
     if name in _BUILT_IN:

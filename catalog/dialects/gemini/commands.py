@@ -10,7 +10,24 @@ from catalog.syntax import toml
 from catalog.syntax.document import Document
 from catalog.tree import join, stem
 
-_BUILT_IN = ("help", "init", "plan", "tools")
+_BUILT_IN = (
+    *("about", "auth", "bug", "chat", "clear", "compress", "copy", "directory", "docs", "editor", "extensions"),
+    *(
+        "help",
+        "init",
+        "mcp",
+        "memory",
+        "model",
+        "plan",
+        "privacy",
+        "quit",
+        "settings",
+        "stats",
+        "theme",
+        "tools",
+        "vim",
+    ),
+)
 _PROMPT = ("prompt",)
 _BRACE = re.compile(r"[{}]")
 _FOREIGN_ARGUMENTS = re.compile(r"\$ARGUMENTS\b(?!\[)|\{\{(?!args\}\})\s*(?i:args)\s*\}\}")

@@ -1,15 +1,18 @@
 """Gemini CLI extensions: the manifest, and what it lends to the files around it."""
 
+import re
+
 from catalog.dialects.kit import programs, servers
 from catalog.dialects.kit.frontmatter import settings
-from catalog.dialects.kit.reader import Reader
-from catalog.model import TOP, Invocation
+from catalog.dialects.kit.reader import Reader, is_placeholder
+from catalog.model import TOP, Invocation, Severity
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree import basename, join, leaves_root, parent
 from catalog.wording import series
 
 MANIFEST = "gemini-extension.json"
+_OWN_PATH = re.compile(r"\$\{extensionPath\}((?:(?:/|\$\{/\})[\w.@+-]*\w)++)(?![/.-]?[{<*$\[])")
 
 
 def extension_folders(files: Files, _: str) -> dict[str, None]:
@@ -24,6 +27,14 @@ def extension_variables(reader: Reader) -> frozenset[str]:
     if reader.claim.form != "extension":
         return frozenset()
     return frozenset({"extensionPath", "workspacePath", "pathSeparator", *_setting_names(_manifest(reader))})
+
+
+def scan_own_paths(reader: Reader) -> None:
+    """The files of the extension that an agent or skill names."""
+    for match in _OWN_PATH.finditer(reader.text, reader.body_start) if reader.claim.form == "extension" else ():
+        path = match[1].replace("${/}", "/").lstrip("/")
+        severity: Severity | None = None if is_placeholder(path) else "note" if programs.is_built(path) else "warning"
+        reader.refer(match[0], reader.source.span(*match.span()), "file", severity, paths=(join(reader.scope, path),))
 
 
 def read_extension(reader: Reader) -> None:
@@ -63,7 +74,7 @@ def read_hooks(reader: Reader) -> None:
         document = reader.data()
         programs.scan_programs(reader, document, ("hooks",), plugin="extensionPath")
     else:
-        document = reader.files.document(reader.path)
+        document = reader.lenient_data()
         for name in document.mapping("mcpServers"):
             servers.add_server(reader, document, ("mcpServers", name))
         folders = dict.fromkeys(("", "GEMINI_PROJECT_DIR"), reader.scope)

@@ -16,6 +16,7 @@ _PATH = re.compile(
 _SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[mc]?[jt]s|rb|pl|ps1|php|cmd|bat)$")
 _RUNNER = re.compile(r"python[\d.]*|node|bun|deno|tsx|ts-node|(?:ba|z)?sh|ruby|perl|php|pwsh|powershell|source|run")
 _TEST = re.compile(r"(?:\[|\btest) +(?:! +)?-[defsx] ")
+_MOVES = re.compile(r"\b(?:cd|pushd) |\b(?:node|python[\d.]*|ruby|perl) +-[ce] ")
 _MAKERS = frozenset({"mkdir", "touch", "tee", "rm", "mv", "cp", "echo", "printf"})
 _BUILT = frozenset({"dist", "build", "target", "node_modules", "vendor", ".venv", "venv"})
 
@@ -26,16 +27,24 @@ def is_built(path: str) -> bool:
 
 
 def scan_programs(
-    reader: Reader, document: Document, keys: KeyPath, *, plugin: str = "", project: Mapping[str, str] | None = None
+    reader: Reader,
+    document: Document,
+    keys: KeyPath,
+    *,
+    plugin: str = "",
+    root: str | None = None,
+    project: Mapping[str, str] | None = None,
 ) -> None:
-    """`plugin` is the variable for the plugin's folder. `project` maps variables to folders; "" is the working one."""
-    folders = {plugin: reader.scope} if plugin else project or {}
+    """`plugin` is the variable for the plugin's `root`. `project` maps variables to folders; "" is the working one."""
+    root = reader.scope if root is None else root
+    folders = {plugin: root} if plugin else project or {}
     for at, value in document.walk(*keys):
         is_argument = at[-2:-1] == ("args",)
         if not isinstance(value, str) or not (is_argument or at[-1] in ("command", "bash", "powershell")):
             continue
         holder = at[: -2 if is_argument else -1]
-        moved = "cd " in value or {"--directory", "--cwd", "-C"} & {*map(str, document.sequence(*holder, "args"))}
+        # After a change of folder, or inline code that may find the file itself, a relative path cannot be judged.
+        moved = _MOVES.search(value) or {"--directory", "--cwd", "-C"} & {*map(str, document.sequence(*holder, "args"))}
         for match in _PATH.finditer(value[:2000]):
             variable, path = match["braced"] or match["plain"] or "", match["path"].replace("${/}", "/")
             use = _use(value, match.start(), path, is_argument)
@@ -50,7 +59,7 @@ def scan_programs(
                 severity = _grade(use, path, certain=bool(variable) or path[0] == ".", bundled=bool(plugin))
                 paths = (join(folders[variable], cwd, path),)
                 reader.refer(written, document.find(at, written), "file", severity, paths=paths, declared=True)
-            elif plugin and not variable and not cwd and reader.files.tree.is_file(join(reader.scope, path)):
+            elif plugin and not variable and not cwd and reader.files.tree.is_file(join(root, path)):
                 right = f"${{{plugin}}}/{join(path)}"
                 message = f"`{written}` is looked for in the user's project, not among these files"
                 span, remedy = document.find(at, written), f"Write `{right}`."

@@ -26,6 +26,9 @@ class Claim:
 
 
 NOT_A_DEFINITION = Claim("")
+SITE_FOLDERS = frozenset({"docs", "doc", "documentation", "website", "content", "blog", "_posts"})
+PAGE_KEYS = frozenset({"title", "layout", "slug", "sidebar", "sidebar_position", "sidebar_label", "permalink"})
+_AGENT_FOLDERS = frozenset({"agents", "subagents", "categories"})
 _DOCUMENTS = frozenset({"README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE"})
 _DEFINITION_SUFFIXES = frozenset({"agent", "chatmode", "prompt", "instructions", "mdc", "toml", "yaml", "yml"})
 
@@ -101,14 +104,21 @@ def agent_fields(path: str, files: Files) -> Mapping[str, object]:
 
 
 def _agent_fields(files: Files, path: str) -> Mapping[str, object]:
-    if is_documentation(path, files) or basename(path) in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
-        return {}
-    if path.endswith(".automation.md") or {".github", "output-styles", "commands"} & set(path.split("/")[:-1]):
+    folders = set(path.split("/")[:-1])
+    if path.endswith(".automation.md") or folders & {".github", "output-styles", "commands"}:
         return {}
     fields = files.fields(path)
-    page = "name" not in fields and fields.keys() & {"title", "layout", "slug", "sidebar"}
+    if not fields or is_documentation(path, files) or basename(path) in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
+        return {}
+    page = ("name" not in fields or folders & SITE_FOLDERS) and fields.keys() & PAGE_KEYS
     template = "{{" in files.source(path).text[:100] and "{" in str(fields.get("name", fields.get("description")))
     if page or template or fields.keys() & {"on", "about", "safe-outputs"}:
         return {}
-    in_agents_folder = bool({"agents", "subagents"} & {*path.split("/")[:-1], *files.tree.location[-1:]})
-    return fields if "description" in fields or ("name" in fields and in_agents_folder) else {}
+    if among_agents(path, files):
+        return fields if "description" in fields or "name" in fields else {}
+    command = "name" not in fields and fields.keys() & {"allowed-tools", "argument-hint"}
+    return fields if "description" in fields and not command else {}
+
+
+def among_agents(path: str, files: Files) -> bool:
+    return not _AGENT_FOLDERS.isdisjoint((*path.split("/")[:-1], *files.tree.location[-1:]))

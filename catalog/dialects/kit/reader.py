@@ -79,6 +79,13 @@ class Reader:
             self.validate(document, schema_name, severity)
         return document
 
+    def lenient_data(self) -> Document:
+        """The whole file as JSON, for a host that allows comments and trailing commas."""
+        document = self.files.document(self.path)
+        if document.data is None:
+            self.parsed(document)
+        return document
+
     def validate(self, document: Document, name: str, severity: Severity = "error", keys: KeyPath = ()) -> None:
         value = document.get(*keys)
         for breach in schema.breaches(name, {} if value is None and not keys else value, keys):

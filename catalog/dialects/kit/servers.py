@@ -50,6 +50,14 @@ def add_server(reader: Reader, document: Document, keys: KeyPath, group: str = "
     )
 
 
+def add_all(reader: Reader, document: Document, group: str = "") -> None:
+    """Make an entry of each server in a file of servers, under whichever key it keeps them."""
+    top = next(((key,) for key in ("mcpServers", "servers") if key in document.mapping()), ())
+    for name in document.mapping(*top):
+        if document.mapping(*top, name):
+            add_server(reader, document, (*top, name), group)
+
+
 def add_servers(reader: Reader, document: Document, *keys: str | int, group: str = "") -> None:
     """Make an entry of each server in a map, and refer to them all from the entry that is being read."""
     pending: list[Reference] = reader.references

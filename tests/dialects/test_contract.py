@@ -1,0 +1,65 @@
+"""What holds for every dialect, and for one that is added later."""
+
+import ast
+import json
+import re
+from pathlib import Path
+
+import pytest
+from casebook import cases_in
+from jsonschema import Draft202012Validator
+from support import REPOSITORY, agent, catalog_of
+
+from catalog.dialects import DIALECTS
+from catalog.model import CAPABILITIES
+
+HOSTS = sorted(DIALECTS.keys() - {"native", "generic"})
+CASES = [one.values[0] for one in cases_in(Path(__file__).parent / "cases") if not one.id.endswith("CRLF")]
+VALUE = re.compile(r'(?m)(^[ -]*[\w-]+ ?[:=] |"\w+": )("[^"\n]*"|[^\n{\[]+$|\[[^\[\]\n]*\])')
+
+
+def test_the_core_names_no_host():
+    names = re.compile("|".join(host for host in HOSTS if host not in ("skill", "cursor")), re.IGNORECASE)
+    for folder in ("graph", "scan", "syntax", "rules"):
+        for file in (REPOSITORY / "catalog" / folder).glob("*.py"):
+            for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+                word = getattr(node, "module", None) or getattr(node, "id", None) or getattr(node, "value", None)
+                # A rule's explanation may give a host as its example.
+                assert not (isinstance(word, str) and " " not in word and names.search(word)), (file.name, word)
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_a_host_has_its_page_schemas_and_sound_tables(name):
+    assert f"]({name}.md)" in (REPOSITORY / "site_src/hosts/index.md").read_text(encoding="utf-8")
+    assert (REPOSITORY / f"site_src/hosts/{name}.md").is_file()
+    schemas = list((REPOSITORY / "schemas").glob(f"{name}*.json"))
+    assert schemas
+    for schema in schemas:
+        Draft202012Validator.check_schema(json.loads(schema.read_text(encoding="utf-8")))
+    dialect = DIALECTS[name]
+    for held in (*(tool.capabilities for tool in dialect.tools.values()), *dialect.builtins.values()):
+        assert set(held) <= set(CAPABILITIES)
+
+
+@pytest.mark.parametrize("value", ["null", "7", "[[1], {}]", '{"a": [null]}', '""'])
+def test_a_value_of_any_type_anywhere_is_survived(value):
+    for case in CASES:
+        for path, text in case.files.items():
+            for match in [] if text.endswith("Go on.\n") else VALUE.finditer(text):
+                changed = text[: match.start(2)] + value + text[match.end(2) :]
+                findings = catalog_of(case.files | {path: changed}).findings
+                assert "internal-error" not in {finding.rule for finding in findings}, (path, changed)
+
+
+def test_a_slip_that_claude_code_forgives_is_fatal_with_crlf():
+    text = agent(description="Use when: low").replace("\n", "\r\n")
+    [finding] = catalog_of({".claude/agents/tides.md": text}).findings
+    assert (finding.severity, finding.span.line) == ("error", 3)
+    assert "CRLF" in finding.message
+
+
+@pytest.mark.parametrize(("extra", "rules"), [("", ["prompt-too-long"]), ("target: vscode\n", [])])
+def test_copilot_limits_a_prompt_outside_the_editor(extra, rules):
+    for length, expected in ((30_000, []), (30_001, rules)):
+        catalog = catalog_of({".github/agents/tides.agent.md": agent(extra=extra, body="x" * length)})
+        assert [finding.rule for finding in catalog.findings] == expected
