@@ -13,6 +13,7 @@ from catalog.resources import THEME
 from catalog.site.assembly import FEEDS, Site
 
 _UNPUBLISHED = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
+_LOOKALIKES = str.maketrans("<>\"'", "‹›”’")
 
 
 class _Written(File):
@@ -60,11 +61,15 @@ def _frame(site: Site, files: Files, config: MkDocsConfig) -> None:
         inclusion = InclusionLevel.INCLUDED if is_home else InclusionLevel.NOT_IN_NAV
         file = File.generated(config, url.removesuffix("html") + "md", content="", inclusion=inclusion)
         file.dest_uri = file.url = url
-        # Themes write titles and descriptions into the page as they are.
-        framed = FramedPage(escape(page.title), file, config)
-        framed.meta = {"description": escape(page.description)}
+        framed = FramedPage(_inert(page.title), file, config)
+        framed.meta = {"description": _inert(page.description)}
         if page.template != "entry":
             framed.meta["search"] = {"exclude": True}
         files.append(file)
         if is_home and config.nav and file.src_uri not in repr(config.nav):
-            config.nav.append({escape(settings.name): file.src_uri})
+            config.nav.append({_inert(settings.name): file.src_uri})
+
+
+def _inert(text: str) -> str:
+    """Themes write titles and descriptions as they are, or through `striptags`, which undoes escaping."""
+    return escape(text.translate(_LOOKALIKES))

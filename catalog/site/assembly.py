@@ -47,6 +47,7 @@ class Site:
             page
             for page in (*self.pages, *self.redirects)
             if destination.needs(digest(frame, page), *(prefix + path for path in outputs(page)))
+            or self.settings.embedded  # another theme's frame may have changed
         ]
         pending.sort(key=lambda page: -page.size)  # so that no worker is left with a long one at the end
         work = partial(write_pages, self.settings, revision, destination.folder)

@@ -91,7 +91,11 @@ def _item(change: Change, context: Context) -> Item:
     entry = change.entry
     through = {way.capability: (" through ", context.link(way.chain[0])) for way in change.delegated}
     prompt = next((field for field in change.fields if field.field == PROMPT), None)
-    hunks, cut = side_by_side(change.old, change.new) if prompt and change.old and change.new else ([], False)
+    hunks, cut = (
+        side_by_side(_numbered(str(prompt.old), change.old), _numbered(str(prompt.new), entry))
+        if prompt and change.old
+        else ([], False)
+    )
     return Item(
         _anchor(change),
         change.type,
@@ -112,12 +116,12 @@ def _item(change: Change, context: Context) -> Item:
     )
 
 
-def side_by_side(old: Entry, new: Entry) -> tuple[list[list[Line]], bool]:
+def _numbered(prompt: str, entry: Entry) -> list[Side]:
+    return [Side(at, (text.rstrip(),)) for at, text in enumerate(prompt.rstrip().split("\n"), entry.body_line)]
+
+
+def side_by_side(before: Sequence[Side], after: Sequence[Side]) -> tuple[list[list[Line]], bool]:
     """The stretches that differ, with a little of what surrounds them; and whether more was left out."""
-    before, after = (
-        [Side(number, (text.rstrip(),)) for number, text in enumerate(entry.body.rstrip().split("\n"), entry.body_line)]
-        for entry in (old, new)
-    )
     lines = list(_aligned(before[:_MOST_LINES], after[:_MOST_LINES]))
     shown = sorted(
         {

@@ -83,7 +83,13 @@ def replacing(out: Path, sources: Iterable[Path]) -> Iterator[Destination]:
             destination = Destination(
                 stage, {path: key for path, (key, stamp) in ledger.items() if before.get(path) == stamp}
             )
-            yield destination
+            try:
+                yield destination
+            except OSError as error:
+                raise CatalogError(
+                    f"The site could not be written: {error.strerror or error}. {out} is as it was. "
+                    "Make room or grant access, and build again."
+                ) from error
             with _uninterrupted():
                 after = before | _move_in(destination, out, before)
             with Cache() as cache:
