@@ -31,6 +31,10 @@ class Action:
         return self.agent if self.agent and self.command else self.targets[0]
 
     @property
+    def needs_argument(self) -> bool:
+        return bool(self.command and self.command.parameters and not self.argument)
+
+    @property
     def references(self) -> list[Reference]:
         return menu_references(self.entry, self.command) if self.command else []
 
@@ -73,6 +77,13 @@ class Actions:
             ]
         return [*menu, *(_itself(entry, agent) for entry in _unique(reached))]
 
+    def handovers(self, action: Action) -> list[Action]:
+        """`*agent pm` for each agent that it may name. Plain words go to the agent itself, so `all` has none of these."""
+        if action.command is None or words(action.command.name)[-1:] != ["agent"] or action.targets:
+            return []
+        agents = (entry for entry in self._entries if entry.kind == "agent" and entry.scope == action.entry.scope)
+        return [Action(action.agent, action.command, (agent,), agent) for agent in agents]
+
     @cached_property
     def _by_folder(self) -> dict[str, list[Entry]]:
         found = defaultdict(list)
@@ -90,6 +101,11 @@ class Actions:
         inside = (entry for folder in folders if folder for entry in self._by_folder.get(folder, ()))
         return _unique([*self._targets(agent.references), *inside])
 
+    def _namesake(self, command: Command, agent: Entry) -> list[Entry]:
+        """The task beside an agent that has the command's very name, though the agent does not list it."""
+        beside = self._by_folder.get(agent.scope, ())
+        return [entry for entry in beside if (entry.kind, entry.name) == ("task", command.name)][:1]
+
     def _menu(self, agent: Entry) -> Iterator[Action]:
         dependencies = self._dependencies(agent)
         for command in agent.commands:
@@ -98,7 +114,7 @@ class Actions:
             targets = self._targets(references)
             # Where it names a file that is missing, no other is put in its place.
             if all(target.kind == kind for target in targets) and all(r.status != "missing" for r in references):
-                targets[:0] = _implied(command, kind, dependencies)
+                targets[:0] = _implied(command, kind, dependencies) or self._namesake(command, agent)
             yield Action(agent, command, tuple(targets))
             if kind:
                 fixed = [target for target in targets if target.kind != kind]
@@ -129,12 +145,15 @@ def _implied(command: Command, kind: str, dependencies: list[Entry]) -> list[Ent
     own, described = _roots(command.name), f" {' '.join(words(command.description))} "
     verb = own[0] if len(own) == 1 and not kind and term(command.name) not in GENERIC else ""
     taking = [task for task in tasks if kind in words(f"{task.name} {task.title}")]
+    said = {*own, *_roots(described)}
     for fitting in (
         [task for task in tasks if _roots(task.name) == own],
         [task for task in tasks if len(name := words(task.name)) > 1 and f" {' '.join(name)} " in described],
         taking,
         [task for task in taking if set(words(task.name)) <= {*words(command.name), *described.split()}],
         [task for task in tasks if verb in _roots(task.name)],
+        [task for task in tasks if len(own) > 1 and _roots(task.name)[: len(own)] == own],
+        [task for task in tasks if len(name := _roots(task.name)) > 2 and said.issuperset(name)],
     ):
         if len(fitting) == 1:
             return fitting

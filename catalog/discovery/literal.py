@@ -1,18 +1,34 @@
 """Requests that are typed as a host takes them: `*draft`, `/review src`, `@tides`, a menu's code, or a bare name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from catalog.discovery.actions import Action, typed_forms
 from catalog.discovery.names import file_name
+from catalog.discovery.vocabulary import CALLING, SYNONYMS, term, terms
 from catalog.suggest import fold, nearest, without_extension
 
 SIGILS = ("*", "/", "@", "$")
+QUOTES = "`\"'“”"
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 
 
 class Literal(NamedTuple):
     actions: list[Action]
     rest: str  # the arguments
+
+
+def bare(request: str) -> str:
+    """Without what surrounds a command: "please run `*review {story}`" is `*review`."""
+    typed = re.sub(r"^\* ", "*", request).split()
+    for at, word in enumerate(word.strip(QUOTES) for word in typed):
+        if word.startswith(SIGILS) and word[1:2].isalpha():
+            rest = _PLACEHOLDER.sub("", " ".join(typed[at + 1 :])).strip(QUOTES)
+            return " ".join((word.rstrip(".,?!" + QUOTES), *rest.split()))
+        if not CALLING.issuperset(terms(word + " ")):
+            break
+    return request
 
 
 def literal(request: str, actions: Sequence[Action]) -> Literal | None:
@@ -39,6 +55,13 @@ def misspelt(request: str, actions: Sequence[Action]) -> Literal | None:
     near = [name for name in nearest(first[1:], names) if abs(len(fold(name)) - len(fold(first))) < 3]
     found = [action for name in near for action in _named(name, callable_)]
     return Literal(list(dict.fromkeys(found)), rest) if found else None
+
+
+def synonymous(request: str, actions: Sequence[Action]) -> Literal | None:
+    """The items of menus that a lone marked word is a synonym of. Those that can run as they stand come first."""
+    others = SYNONYMS.get(term(request[1:].lower()), ())
+    found = [action for action in actions if action.command and term(action.command.name) in others]
+    return Literal(sorted(found, key=lambda action: action.needs_argument), "") if found else None
 
 
 def _named(word: str, actions: Sequence[Action]) -> list[Action]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from catalog.discovery.actions import Action
 from catalog.discovery.names import file_name
-from catalog.discovery.vocabulary import GENERIC, root, term, terms
+from catalog.discovery.vocabulary import GENERIC, jobs, root, term, terms
 from catalog.model import Command, Entry
 
 # How strongly a term stands for an action, by where it is written.
@@ -21,6 +21,12 @@ class Profile(NamedTuple):
     terms: dict[str, float]
     names: list[list[str]]  # of what it loads
     menu_names: list[list[str]]
+
+    @property
+    def jobs(self) -> set[str]:
+        """By the first verb of each name: `validate-story-draft` drafts nothing."""
+        verbs = (next(filter(None, (jobs([found]) for found in name)), ()) for name in (*self.names, *self.menu_names))
+        return {job for found in verbs for job in found}
 
 
 class Profiles:

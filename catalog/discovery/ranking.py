@@ -9,14 +9,15 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from catalog.discovery.actions import Action
-from catalog.discovery.profiles import BODY, CONTEXT, DETAIL, NAME, SUMMARY, Profile, Profiles
+from catalog.discovery.profiles import BODY, CONTEXT, DETAIL, Profile, Profiles
 from catalog.discovery.reading import SYNONYM, RequestReader, Word
-from catalog.discovery.vocabulary import FILLER, FREE_TEXT, GENERIC, VIEWING, split, term, terms
+from catalog.discovery.vocabulary import DEFINITIONS, FILLER, FREE_TEXT, GENERIC, VIEWING, jobs, split, term, terms
 from catalog.model import Catalog
 from catalog.search import Index
 from catalog.tree import basename
 
 _LEAST_FIT = 0.62
+_OTHER_JOB = 0.8
 _RUNNABLE = ("command", "skill", "agent", "tool", "task", "workflow")
 _RETIRED = re.compile(r"\W*(?:deprecated|retired|obsolete)\b", re.IGNORECASE)
 
@@ -41,6 +42,8 @@ class Ranking:
         top = max((hit.score for hit in hits), default=0) or 1
         searched = {hit.entry.id: hit.score / top for hit in hits}
         viewing = is_viewing(request)
+        vague = all(word.generic for word in asked)
+        wanted = jobs(map(term, typed))
         meant: dict[str, float] = {}
         for word in asked:
             meant |= {found: max(strength, meant.get(found, 0)) for found, strength in word.meanings.items()}
@@ -51,10 +54,12 @@ class Ranking:
                 continue
             strengths = [(word, _strength(word, profile, action)) for word in asked]
             named = self._named(profile, meant)
-            if _fits(strengths, named) or _takes_the_rest(action, asked):
+            fits = _is_whole_name(strengths, profile, meant) if vague else _fits(strengths, named)
+            if fits or _takes_the_rest(action, asked):
                 covered = sum(word.weight * part for word, part in strengths) / sum(word.weight for word in asked)
                 found = max((searched.get(target.id, 0) for target in action.targets), default=covered * 0.8)
                 score = 0.58 * covered + 0.3 * named + 0.12 * found
+                score *= _OTHER_JOB if wanted and profile.jobs and wanted.isdisjoint(profile.jobs) else 1
                 ranked.append((score * _prior(action, viewing) * self._generality(action, meant), action))
         return sorted(ranked, key=lambda pair: -pair[0])
 
@@ -108,11 +113,22 @@ def _strength(word: Word, profile: Profile, action: Action) -> float:
     return max(best, BODY * any(target.id in word.bodies for target in action.targets))
 
 
+def _is_whole_name(strengths: list[tuple[Word, float]], profile: Profile, meant: dict[str, float]) -> bool:
+    """Words that fit any job fit only what has no others in its name: "run it" is `*run`, and not `*run-tests`."""
+    for name in (*profile.names, *profile.menu_names):
+        said = [found for found in name if found in meant]
+        # In "make a skill", the kind of definition is what is worked on.
+        whole = said == name or (len(said) > 1 and not DEFINITIONS.isdisjoint(said))
+        if whole and any(meant[found] > SYNONYM for found in said):
+            return min(part for _, part in strengths) >= CONTEXT
+    return False
+
+
 def _fits(strengths: list[tuple[Word, float]], named: float) -> bool:
     telling = [(word, strength) for word, strength in strengths if not word.generic]
-    if not telling:
-        return min(part for _, part in strengths) >= SUMMARY and max(part for _, part in strengths) >= NAME
-    if max(strength for _, strength in telling) < CONTEXT:
+    met = [strength for _, strength in telling if strength >= CONTEXT]
+    # One word of several, deep in a description, is chance.
+    if not met or (len(telling) > len(met) == 1 and met[0] <= DETAIL and not named):
         return False
     # The more of its name the opening says, the less it matters what the rest is about.
     opening = _explained([pair for pair in telling if not pair[0].aside]) * (0.5 + 0.5 * named)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from catalog.discovery.actions import Action, Actions
-from catalog.discovery.literal import SIGILS, Literal, literal, misspelt
+from catalog.discovery.literal import QUOTES, SIGILS, Literal, bare, literal, misspelt, synonymous
 from catalog.discovery.loading import files_for
 from catalog.discovery.ranking import Ranking, Scored, is_viewing
 from catalog.model import Catalog, Entry
@@ -45,18 +45,19 @@ class Resolver:
 
     def resolve(self, request: str, agents: Sequence[Entry] = ()) -> list[Match]:
         """Best first. With `agents`, only what they can do."""
-        request = " ".join(request[:2000].split()).strip("`\"'“”")
         pool = [action for agent in agents for action in self._actions.of(agent)] if agents else self._actions.all
-        if named := literal(request, pool):
+        request = " ".join(request[:2000].split()).strip(QUOTES)
+        typed = bare(request)
+        if named := literal(typed, pool):
             return self._with_arguments(named, exact=True)
         if request.startswith(SIGILS):
-            if near := misspelt(request, pool):
+            if near := misspelt(typed, pool) or synonymous(typed, pool):
                 return self._with_arguments(near, exact=False)
             # `*create` may mean the command that runs `create-next-story`, but its arguments must not make a match.
             ranked = self._ranking.rank(request, [action for _, action in self._ranking.rank(request.split()[0], pool)])
         else:
             ranked = self._ranking.rank(request, pool)
-        return self._matches(_close(ranked if is_viewing(request) else _through_menus(ranked)), exact=False)
+        return self._matches(_close(_as_files(ranked) if is_viewing(request) else _through_menus(ranked)), exact=False)
 
     def _with_arguments(self, named: Literal, *, exact: bool) -> list[Match]:
         if named.rest:
@@ -64,7 +65,8 @@ class Resolver:
             agents = [action.entry for action in named.actions if not action.command and action.entry.commands]
             if agents and (inner := self.resolve(named.rest, agents)):
                 return inner
-            if choices := [action for action in named.actions if action.argument]:
+            choices = [action for action in named.actions if action.argument]
+            if choices := choices or [other for action in named.actions for other in self._actions.handovers(action)]:
                 by_name = [Action(action.agent, None, action.targets[-1:]) for action in choices]
                 chosen = literal(named.rest, by_name)
                 fitting = chosen.actions if chosen else _close(self._ranking.rank(named.rest, by_name))
@@ -94,6 +96,12 @@ class Resolver:
             basic=about if len(about) <= 240 else about[:239].rpartition(" ")[0] + "…",
             exact=exact,
         )
+
+
+def _as_files(ranked: Scored) -> Scored:
+    """A command that is handed a file puts it to use, so it yields to the file itself where that fits too."""
+    alone = {action.entry.id for _, action in ranked if not action.command}
+    return [(score, action) for score, action in ranked if not action.argument or action.argument.id not in alone]
 
 
 def _through_menus(ranked: Scored) -> Scored:

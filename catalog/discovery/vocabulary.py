@@ -4,12 +4,13 @@ These are facts about how people ask for software work. No word is here for the 
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from catalog.search.terms import STOP_WORDS, stem, words
 
 FILLER = STOP_WORDS | frozenset(
-    """about after again all also am any anything been before being both but could d did does doing done each every few
+    """about after again all also am any anything been before being both but could d did does doing done each every everything few
     come go going got had has have he hello her here hey hi him his its just kindly let lets like ll m many may maybe might
     more most much must need needs no now off ok okay one only other out over please pls quickly re really s shall she
     should so some someone something still such t than thank thanks their them then there these they thing things those
@@ -38,6 +39,7 @@ _SHORT_FORMS = {
     "md": "markdown",
     "perf": "performance",
     "postgres": "postgresql",
+    "prep": "prepare",
     "repo": "repository",
     "retro": "retrospective",
     "spec": "specification",
@@ -45,32 +47,57 @@ _SHORT_FORMS = {
     "tmpl": "template",
     "ts": "typescript",
 }
+_IRREGULAR = {
+    "broken": "break",
+    "built": "build",
+    "made": "make",
+    "ran": "run",
+    "shown": "show",
+    "written": "write",
+    "wrote": "write",
+}
 _PHRASES = {
+    "carry out": "execute",
+    "come up with": "create",
     "end to end": "e2e",
+    "figure out": "investigate",
+    "flesh out": "develop",
+    "go over": "review",
+    "kick off": "start",
+    "look into": "investigate",
+    "look over": "review",
     "machine learning": "ml",
     "pull request": "pr",
+    "put together": "create",
     "quality assurance": "qa",
+    "roll back": "rollback",
+    "track down": "investigate",
     "user experience": "ux",
     "user interface": "ui",
 }
 _PHRASE = re.compile(rf"\b({'|'.join(phrase.replace(' ', '[ -]') for phrase in _PHRASES)})s?\b", re.IGNORECASE)
 _GO = re.compile(r"\bGo\b(?! (?:ahead|and|back|on|over|through|to)\b)|(?<![\w-])go(?=-(?!to\b))|(?<=\bin )go\b")
-_MAKING = "create make new write draft prepare generate build produce compose author scaffold add start"
+_MAKING = "create make new write draft prepare generate build produce compose author scaffold add start define"
 _RUNNING = "run execute perform start launch begin conduct apply facilitate"
 _VIEWING = "show view open display see read print load list look"
 _SYNONYMS = (
     _MAKING,
     _RUNNING,
     _VIEWING,
-    "new next another upcoming",
+    "new next another upcoming following",
     "check validate verify",
     "check review audit inspect assess evaluate critique",
     "audit scan detect",
     "analyze assess examine investigate research study",
     "fix repair debug troubleshoot diagnose resolve",
-    "bug error defect failure crash",
+    "fix correct mend",
+    "bug error defect failure crash exception",
+    "proofread copyedit prose grammar spelling typo",
+    "existing legacy brownfield",
+    "ready readiness",
+    "reduce cut lower shrink optimize",
     "edit update change modify revise amend",
-    "split shard divide break chunk",
+    "split shard divide break chunk chop slice",
     "optimize tune improve speed faster",
     "performance slow latency faster speed",
     "implement develop code build",
@@ -95,9 +122,15 @@ _SYNONYMS = (
     "login authentication oauth",
     "plan design strategy",
 )
-_VAGUE = (
-    "get give help find take put set work file agent expert specialist pro task command skill good current existing"
-)
+_VAGUE = "get give help find take put set turn work file agent expert specialist pro task command skill good current last previous latest"
+_BRITISH = re.compile(r"(?<=\w{3}[lmnrt])is(?=(?:e|es|ed|er|ing|ation)$)")
+# What is done, as against what it is done to. To write a story is not to check one, however alike their names are.
+_JOBS = {
+    "make": "create make new write draft prepare generate build produce compose scaffold design add",
+    "check": "check checklist validate verify review audit inspect assess evaluate critique",
+    "implement": "implement develop dev build",
+    "edit": "edit update modify revise amend",
+}
 _ENDINGS = re.compile(
     r"(?:i[sz]ation|i[sz]er?|i[sz]|ication|ation|ator|at|ment|ibility|ibl|ility|ur|ity|ion|ical|ic|al|ive?|er|or|y)$"
 )
@@ -106,6 +139,7 @@ _ENDINGS = re.compile(
 @lru_cache(maxsize=100_000)
 def term(word: str) -> str:
     """A word as it is compared: spelt out, and without its inflection."""
+    word = _IRREGULAR.get(word) or _BRITISH.sub("iz", word)
     return stem(_SHORT_FORMS.get(word) or _SHORT_FORMS.get(word.removesuffix("s"), word))
 
 
@@ -133,6 +167,11 @@ def terms(text: str) -> list[str]:
     return [term(word) for word in split(text) if word not in FILLER]
 
 
+def jobs(said: Iterable[str]) -> set[str]:
+    """The kinds of job that some terms name."""
+    return {job for found in said for job, verbs in _VERBS.items() if found in verbs}
+
+
 def _synonyms() -> dict[str, frozenset[str]]:
     found: dict[str, frozenset[str]] = {}
     for group in map(terms, _SYNONYMS):
@@ -142,9 +181,12 @@ def _synonyms() -> dict[str, frozenset[str]]:
 
 
 SYNONYMS = _synonyms()
+_VERBS = {job: frozenset(terms(verbs)) for job, verbs in _JOBS.items()}
 VIEWING = frozenset(terms(_VIEWING))
+DEFINITIONS = frozenset(terms("agent command skill task"))
+CALLING = frozenset(terms(f"{_RUNNING} ask call invoke type command"))
 # These fit nearly any request, so they may break a tie but never make a match.
-GENERIC = frozenset(terms(f"{_MAKING} {_RUNNING} {_VIEWING} {_VAGUE} next another upcoming"))
+GENERIC = frozenset(terms(f"{_MAKING} {_RUNNING} {_VIEWING} {_VAGUE} next another upcoming following"))
 # What the work is done on. A definition need not mention these to fit.
 SUBJECTS = frozenset(
     terms(

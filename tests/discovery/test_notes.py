@@ -1,5 +1,7 @@
 """`*.catalog.yaml`, as a whole definition and as notes beside one."""
 
+import re
+
 import pytest
 import yaml
 from support import REPOSITORY, agent, catalog_of, faults, run
@@ -136,3 +138,11 @@ def test_a_model_can_browse_the_site_from_llms_txt(harbour, tmp_path):
     for level in ("basic", "advanced", "troubleshooting"):
         page = (site / link.replace(".basic.md", f".{level}.md")).read_text(encoding="utf-8")
         assert page == run(harbour, "show", "tide-height", "--level", level).out
+
+
+def test_the_manuals_definitions_are_sound_and_give_the_prompt_that_it_shows():
+    page = (REPOSITORY / "site_src" / "notes.md").read_text(encoding="utf-8")
+    notes, tool, planner, prompt = re.findall(r"```(?:yaml|text)\n(.*?)\n```", page, re.DOTALL)[:4]
+    catalog = catalog_of({**HOSTED, NOTES: notes, "tools/t.catalog.yaml": tool, "agents/p.catalog.yaml": planner})
+    assert faults(catalog) == []
+    assert catalog.by_id["agents/p.catalog.yaml"].body == prompt
