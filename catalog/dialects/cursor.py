@@ -1,6 +1,7 @@
 """Cursor's subagents, commands and rules."""
 
 from catalog.dialects.kit import hooks, servers
+from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings
 from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.protocol import (
@@ -10,7 +11,6 @@ from catalog.dialects.kit.protocol import (
     collection_of,
     host_path,
     is_documentation,
-    moved,
 )
 from catalog.dialects.kit.reader import Reader
 from catalog.model import CAPABILITIES, Invocation, Remedy
@@ -42,10 +42,8 @@ def claim(path: str, files: Files) -> Claim | None:
         return Claim(parts[0][:-1], scope)
     if parts[0] == "rules" and (path.endswith(".mdc") or parts[-1] == "RULE.md"):
         return Claim("instructions", scope, basename(parent(path)) if parts[-1] == "RULE.md" else "")
-    if parts[0] in ("agent", "subagents", "command") and path.endswith(".md"):
-        kind = "command" if parts[0] == "command" else "agent"
-        why = f"Cursor looks in `{kind}s/`, not `{parts[0]}/`"
-        return moved(Claim(kind, scope), why, join(scope, f".cursor/{kind}s", *parts[1:]))
+    if found := astray(path, scope, parts, files, "Cursor", "agents", "commands"):
+        return found
     if parts[0] == "rules" and path.endswith(".md") and not files.tree.is_file(join(parent(path), "RULE.md")):
         misplaced = Remedy("Cursor loads only `.mdc` files from `rules/`", f"Rename it to `{path}c`.")
         return Claim("instructions", scope, misplaced=misplaced)
@@ -131,5 +129,6 @@ DIALECT = Dialect(
     claim=claim,
     sniff=sniff,
     read=read,
+    builtins={("agent", "Explore"): ("read",), ("agent", "Bash"): ("shell",), ("agent", "Browser"): ("network",)},
     shares=("skill", "claude", "codex"),
 )

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from catalog.dialects.kit import servers
+from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.protocol import Claim, Dialect, agent_fields, collection_of, host_path, is_documentation
@@ -59,8 +60,10 @@ def claim(path: str, files: Files) -> Claim | None:
     project = host_path(path, files, ".opencode")
     if project is None and ".config/opencode/" in path:
         project = host_path(path, files, "opencode")
-    if project is None or len(project[1]) < 2 or project[1][0] not in _KINDS or not path.endswith(".md"):
+    if project is None or not path.endswith(".md"):
         return None
+    if project[1][0] not in _KINDS:
+        return astray(path, *project, files, "OpenCode", "agents", "commands")
     scope, (folder, *below) = project
     if is_documentation(path, files):
         return Claim("readme", scope) if _KINDS[folder] == "agent" else None

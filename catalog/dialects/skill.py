@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.protocol import NOT_A_DEFINITION, Claim, Dialect, collection_of, enclosing, host_path
 from catalog.dialects.kit.reader import Reader
@@ -16,7 +17,7 @@ from catalog.dialects.kit.skills import (
 )
 from catalog.model import Invocation, Severity
 from catalog.syntax.files import Files
-from catalog.tree import join, parent
+from catalog.tree import basename, join, parent
 
 _HEADER = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
 # The shared folder, then those of hosts that add nothing to the format.
@@ -29,7 +30,8 @@ def claim(path: str, files: Files) -> Claim | None:
         is_plugin = any(name.endswith(("-plugin", "plugin.json", "extension.json")) for name in names)
         # A skill at the top of a repository, or straight in a skills folder, does not own all that lies beside it.
         is_holder = not skill[0] or skill[0].endswith("skills")
-        if not is_plugin and not (is_holder and skill[1][0].startswith(".")):
+        is_host = basename(skill[0]).startswith(".")
+        if not is_plugin and not is_host and not (is_holder and skill[1][0].startswith(".")):
             return NOT_A_DEFINITION
     for folder in _HOMES if path.endswith(".md") else ():
         shared = host_path(path, files, folder)
@@ -38,6 +40,8 @@ def claim(path: str, files: Files) -> Claim | None:
                 shared[0], shared[1][1:], files, path, host="A host", depth=None, flat=folder == ".agents"
             )
             return found and replace(found, form=folder)
+        if shared and (found := astray(path, *shared, files, "A host", "skills")):
+            return found
     return None
 
 

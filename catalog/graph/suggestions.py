@@ -7,7 +7,7 @@ from dataclasses import replace
 from catalog.dialects import DIALECTS
 from catalog.model import Entry, Lookup, Reference
 from catalog.suggest import nearest, same_but_for_case_or_extension, without_extension
-from catalog.tree import Tree, basename, join, leaves_root, parent, stem
+from catalog.tree import Tree, basename, join, leaves_root, parent
 
 # Fuzzy matching is linear in the size of the tree, so a file of nothing but misses must not get it for each.
 _FUZZY_MISSES_PER_ENTRY = 200
@@ -64,7 +64,8 @@ class Suggester:
         close = {written(other) for other in pool if other.scope in lookup.scopes}
         close |= {name for kind, name in dialect.builtins if kind in lookup.kinds}
         # A file's name is often written where the host goes by the name inside it.
-        filed = (written(other) for other in pool if other.scope in lookup.scopes and stem(other.path or "") == bare)
+        file = _file_name(bare)
+        filed = (written(other) for other in pool if other.scope in lookup.scopes and _file_name(other.id) == file)
         near = tuple(name for name in filed if name != lookup.name)[:3]
         near = near or nearest(lookup.name, close, noise=lookup.kinds)
         if plugin and not near and bare in close:
@@ -127,6 +128,10 @@ class Suggester:
         paths = [path for path in paths if parent(path) not in searched]
         paths.sort(key=lambda path: not path.startswith(entry.scope + "/"))
         return tuple(paths[:2])
+
+
+def _file_name(path: str) -> str:
+    return basename(path).partition(".")[0]
 
 
 def _could_be(other: Entry, reference: Reference, name: str) -> bool:

@@ -7,7 +7,7 @@ from catalog.model import Entry, Finding, Reference, Severity
 from catalog.rules.registry import Graph, rule
 from catalog.tree import leaves_root
 
-_NOUNS = {"data": "data file", "link": "linked file", "member": "member", "mcp-server": "MCP server"}
+_NOUNS = {"data": "data file", "link": "linked file", "handoff": "agent", "mcp-server": "MCP server"}
 
 
 def _finding(

@@ -14,7 +14,8 @@ _INSTALLED = re.compile(r"(?:\{project-root\}/)?(?:_bmad|\.bmad|bmad|\{bmad_fold
 _STEP_FILE = re.compile(r"(?:steps[\w-]*/)?step-[\w-]+\.md")
 _VARIABLE = re.compile(r"\{([\w-]+)\}")
 _IN_PROSE = re.compile(
-    r"(?:\{project-root\}/(?:_bmad|\.bmad|bmad|\{bmad_folder\})|\{(?:installed_path|workflow_path|skill-root)\}|(?<![\w./}])\.\.?)"
+    r"(?:\{project-root\}/(?:_bmad|\.bmad|bmad|\{bmad_folder\})|\{(?:installed_path|workflow_path|skill-root)\}"
+    r"|(?<![\w./}-])(?:\.\.?|_bmad|steps[\w-]{0,20}(?=/step-)))"
     r"/[\w./{}*<>-]{0,300}[\w}*>]"
 )
 _MADE_BY_INSTALLER = ("_config", "_memory", "_cfg", "custom", "render", "memory")

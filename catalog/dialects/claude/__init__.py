@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from catalog.dialects.claude import hooks, layout, manifests, prompts
 from catalog.dialects.claude.tools import TOOLS
+from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.protocol import (
     PAGE_KEYS,
     Claim,
@@ -68,11 +69,11 @@ def _has_hooks(path: str, files: Files) -> bool:
 
 
 def _claim_in_project(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
-    meant = re.sub(r"^sub-?", "", parts[0].lower()).removesuffix("s") + "s"
-    if meant in _FOLDERS and meant != parts[0]:
-        right = [meant, *parts[1:]]
-        why = f"Claude Code looks in `{right[0]}/`, not `{parts[0]}/`"
-        return moved(_claim_component(path, scope, right, files), why, join(scope, ".claude", *right))
+    if found := astray(path, scope, parts, files, "Claude Code", *_FOLDERS):
+        return found
+    if parts[0] in _FOLDERS[:2] and path.endswith((".MD", ".markdown")):
+        why = "Claude Code loads only files that end in `.md`"
+        return moved(Claim(parts[0][:-1], scope), why, path.rpartition(".")[0] + ".md")
     if (parts[0] == "rules" and path.endswith(".md")) or parts == ["CLAUDE.md"]:
         return Claim("instructions", scope)
     if parts in (["settings.json"], ["settings.local.json"]) and _has_hooks(path, files):

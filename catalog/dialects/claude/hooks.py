@@ -59,6 +59,7 @@ def read_hooks(reader: Reader) -> None:
     check_hooks(reader, document)
     if agent := document.text("agent"):
         references.refer_to_agent(reader, agent, document.find(("agent",), agent), declared=True)
+    references.scan_programs(reader, document, ("statusLine",))
     for plugin, enabled in document.mapping("enabledPlugins").items():
         if enabled:
             references.refer_to_plugin(reader, plugin, document.key_span("enabledPlugins", plugin), declared=True)

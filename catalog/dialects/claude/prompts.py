@@ -9,6 +9,7 @@ from catalog.dialects.claude.hooks import check_hooks
 from catalog.dialects.claude.tools import agent_tools, denied_tools, read_tools
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, flag, raw_value, read_header, settings, tags
+from catalog.dialects.kit.prose import scan_host_paths
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import folder_name, skill_fields
 from catalog.dialects.kit.tools import granted, listed
@@ -197,6 +198,7 @@ def read_skill(reader: Reader) -> None:
 def read_instructions(reader: Reader) -> None:
     document = read_header(reader, _RULE)
     references.attachments(reader, reader.folder, "warning")
+    scan_host_paths(reader)
     reader.project_links()
     paths = ", ".join(text for text, _ in document.strings("paths"))
     reader.add(

@@ -12,7 +12,7 @@ from catalog.syntax.files import Files
 from catalog.tree import ancestors, join
 
 _SUBAGENT_TYPE = re.compile(
-    r"""subagent_type\\?["'`*]*[ \t]*[:=][ \t]*\**\\?(?:["'`]([^"'`\\\n]{1,100})\\?["'`]|([\w:.-]*\w)(?![\w(\[]))"""
+    r"""subagent_type\\?["'`*]*(?:[ \t]*[:=][ \t]*| (?=["'`][\w:]+-))\**\\?(?:["'`]([^"'`\\\n]{1,100})\\?["'`]|([\w:.-]*\w)(?![\w(\[]))"""
 )
 _AT_AGENT = re.compile(r"@agent-(?<!\S@agent-)([\w:-]*\w)(?![\w/-])")
 _CALL = re.compile(r"\((?:(?<=\bAgent\()|(?<=\bSkill\())[\"']?([a-z][\w:-]*)[\"']?\)")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from catalog.dialects.copilot import manifests, prompts
 from catalog.dialects.copilot.tools import TOOLS, is_own_tool
+from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.protocol import (
     Claim,
     Dialect,
@@ -93,7 +94,8 @@ def _claim_in_project(path: str, scope: str, parts: list[str], suffix: str, file
                 return moved(Claim(kind, scope), why, join(scope, ".github/agents", stem(path) + wanted))
             why = f"Copilot loads only `*{wanted}` files from `{folder}/`"
             return Claim(kind, scope, misplaced=Remedy(why, f"Rename it to `{path[:-3]}{wanted}`."))
-    return None
+    # This folder is GitHub's too, so a file straight in it is likelier a template than an agent.
+    return astray(path, scope, parts, files, "Copilot", "agents", "skills") if len(parts) > 1 else None
 
 
 def _claim_in_plugin(path: str, root: str, parts: list[str], suffix: str, files: Files) -> Claim | None:

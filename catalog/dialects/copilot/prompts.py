@@ -105,7 +105,7 @@ def read_agent(reader: Reader) -> None:
     _body_references(reader)
     servers.add_servers(reader, document, "mcp-servers")
     name = _identifier(reader)
-    anyone = may_delegate and ("agents" not in document.mapping() or "*" in document.sequence("agents"))
+    anyone = may_delegate and ("agents" not in document.mapping() or "*" in dict(document.strings("agents")))
     reader.add(
         name,
         span=document.span("name"),

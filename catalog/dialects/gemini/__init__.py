@@ -14,6 +14,7 @@ from catalog.dialects.gemini.extensions import (
     scan_own_paths,
 )
 from catalog.dialects.gemini.tools import TOOLS
+from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.protocol import (
     Claim,
@@ -28,7 +29,7 @@ from catalog.dialects.kit.protocol import (
 )
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, folder_name, skill_fields
-from catalog.model import TOP, Invocation, Remedy
+from catalog.model import CAPABILITIES, TOP, Invocation, Remedy
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.syntax.schema import known_keys
@@ -53,7 +54,10 @@ def claim(path: str, files: Files) -> Claim | None:
     project = host_path(path, files, ".gemini")
     if project and project[1] == ["settings.json"] and re.search('"(?:hooks|mcpServers)"', files.source(path).text):
         return Claim("hook", project[0])
-    return _claim_below(path, *project, files) if project and len(project[1]) > 1 else None
+    if project is None:
+        return None
+    found = _claim_below(path, *project, files) if len(project[1]) > 1 else None
+    return found or astray(path, *project, files, "Gemini CLI", "agents", "skills")
 
 
 def _claim_below(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
@@ -170,6 +174,11 @@ DIALECT = Dialect(
     sniff=sniff,
     read=lambda reader: _READERS[reader.claim.kind](reader),
     tools=TOOLS,
+    builtins={
+        ("agent", "generalist"): CAPABILITIES,
+        ("agent", "browser_agent"): ("network",),
+        **dict.fromkeys((("agent", "codebase_investigator"), ("agent", "cli_help")), ("read",)),
+    },
     shares=("skill",),
     clashes={
         "agent": ("warning", "Gemini CLI keeps the first and ignores the rest"),

@@ -10,13 +10,15 @@ from catalog.tree import join, leaves_root
 
 _SEPARATOR = r"(?:/|\$\{/\})"
 _PATH = re.compile(
-    rf"""(?<![^\s"'=(])(?:\$(?:\{{(?P<braced>\w+)\}}|(?P<plain>\w+))["']?{_SEPARATOR})?"""
+    rf"""(?<![^\s"'=(])(?:\$(?:\{{(?P<braced>\w+)(?::-[^}}\s]{{0,40}})?\}}|(?P<plain>\w+))["']?{_SEPARATOR})?"""
     rf"""(?P<path>[\w.@+-]++(?:{_SEPARATOR}[\w.@+-]++)*+/?)(?![^\s"';&|)<>])"""
 )
 _SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[mc]?[jt]s|rb|pl|ps1|php|cmd|bat)$")
 _RUNNER = re.compile(r"python[\d.]*|node|bun|deno|tsx|ts-node|(?:ba|z)?sh|ruby|perl|php|pwsh|powershell|source|run")
 _TEST = re.compile(r"(?:\[|\btest) +(?:! +)?-[defsx] ")
 _MOVES = re.compile(r"\b(?:cd|pushd) |\b(?:node|python[\d.]*|ruby|perl) +-[ce] ")
+_PRINTED = re.compile(r"""\b(?:echo|printf) +(?:-\w +)?(?:'[^']*+'?|"[^"]*+"?)""")
+_MAY_FAIL = re.compile(r"\|\| *(?:true|:|exit 0)")
 _MAKERS = frozenset({"mkdir", "touch", "tee", "rm", "mv", "cp", "echo", "printf"})
 _BUILT = frozenset({"dist", "build", "target", "node_modules", "vendor", ".venv", "venv"})
 
@@ -56,7 +58,8 @@ def scan_programs(
                 message = f"`{written}` leads out of the plugin, which is installed without the folders around it"
                 reader.fault("outside-root", "error", document.find(at, written), message, "Move the file inside.")
             elif variable in folders and not cwd.startswith(("/", "$", "~")):
-                severity = _grade(use, path, certain=bool(variable) or path[0] == ".", bundled=bool(plugin))
+                certain = (bool(variable) or path[0] == ".") and not _MAY_FAIL.search(value)
+                severity = _grade(use, path, certain=certain, bundled=bool(plugin))
                 paths = (join(folders[variable], cwd, path),)
                 reader.refer(written, document.find(at, written), "file", severity, paths=paths, declared=True)
             elif plugin and not variable and not cwd and reader.files.tree.is_file(join(root, path)):
@@ -72,11 +75,14 @@ def _use(command: str, start: int, path: str, is_argument: bool) -> str:
     """Whether the file is `run`, `read`, or `optional`: written to, or tested for first."""
     if is_argument and not start:
         return "run" if _SCRIPT.search(path) else "read"
-    lead = re.sub("[\"']", " ", re.split(r"&&|[;|\n]", command[:start])[-1]).split()
+    before = _PRINTED.sub("echo ", command[:start])
+    lead = re.sub("[\"']", " ", re.split(r"&&|[;|\n]", before)[-1]).split()
     words = [word.rpartition("/")[2] for word in lead if not re.match(r"\w+=.|-", word)]
     if _TEST.search(command) or (words and (words[0] in _MAKERS or words[-1].endswith(">"))):
         return "optional"
-    runs = _RUNNER.fullmatch(words[-1]) and _SCRIPT.search(path) if words else not is_argument
+    # Options with values may stand between `uv run` and its script.
+    runner = words and (_RUNNER.fullmatch(words[-1]) or (words[:2] == ["uv", "run"] and not _SCRIPT.search(words[-1])))
+    runs = runner and _SCRIPT.search(path) if words else not is_argument
     return "run" if runs else "read"
 
 

@@ -1,10 +1,10 @@
-"""Agents and skills that a prompt names in plain words, as in "use the `tide-checker` agent"."""
+"""Agents, skills and files that a prompt names in plain words, as in "use the `tide-checker` agent"."""
 
 import re
 
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import Lookup, Severity
-from catalog.tree import ancestors
+from catalog.tree import ancestors, join
 
 # A pattern that starts with a letter is found ten times as fast as one that starts with a space or a choice.
 _NOUNS = {
@@ -12,8 +12,13 @@ _NOUNS = {
 }
 _NAME_BEFORE = re.compile(r"(?<![\w:/.-])(`|\*\*|)([a-z][\w:-]*)\1\Z")
 _ORDER_BEFORE = re.compile(
-    r"\b(?:use|call|invoke|launch|spawn|run|ask|load|(?:delegate|hand)\b[^.\n]{0,30} to) the \Z", re.I
+    r"\b(?:use|call|invoke|launch|spawn|run|ask|load|(?:delegate|hand)\b[^.\n]{0,30} to) (?:the )?\Z", re.I
 )
+_HOST_PATH = re.compile(
+    r"(\.(?<![\w/.~}]\.)[a-z]++)/(?:agents|commands|skills|scripts|hooks|rules|prompts|instructions)/"
+    r"[\w./-]{0,200}\.(?:mdc?|sh|py|[mc]?js|ts)(?![\w/{<*$-]|\.\w)"
+)
+_READ_BEFORE = re.compile(r"\b(?:read|load|follow|see|run|execute|bash|sh|python3?|node):? [`@]?\Z", re.IGNORECASE)
 _HEDGE = re.compile(
     r"\be\.g\b|\bexample|such as|\bif\b.{0,60}\b(?:available|installed|exists|present)|optional", re.IGNORECASE
 )
@@ -43,10 +48,28 @@ def scan_names(reader: Reader) -> None:
         if match is None or not (match[1] or compound):
             continue
         ordered = _ORDER_BEFORE.search(text, max(match.start() - 60, 0), match.start())
-        meant = compound and not is_placeholder(match[2]) and not is_hedged(text, match.start())
-        severity: Severity | None = "warning" if meant and ordered and match[1] else None
+        meant = bool(ordered) and not is_placeholder(match[2]) and not is_hedged(text, match.start())
+        # Only backticks, or emphasis on a compound, mark a word as a name: "the read-only agent" is plain English.
+        named = (match[1] == "`" and noun == "agent") or bool(match[1] and compound)
+        severity: Severity | None = "warning" if meant and (named or (compound and noun == "agent")) else None
         kinds = ("agent",) if noun == "agent" else ("skill", "command")
-        lookup = Lookup(name=match[2], kinds=kinds, scopes=(reader.scope, *ancestors(reader.scope)), anywhere=compound)
+        scopes = (reader.scope, *ancestors(reader.scope))
+        lookup = Lookup(name=match[2], kinds=kinds, scopes=scopes, anywhere=compound or bool(severity))
         span = reader.source.span(*match.span(2))
         # Prompts often send the model to a skill of some other collection.
-        reader.refer(match[2], span, noun, severity, lookup=lookup, if_near=noun == "skill")
+        reader.refer(match[2], span, noun, severity, lookup=lookup, if_near=noun == "skill" or not named)
+    scan_host_paths(reader)
+
+
+def scan_host_paths(reader: Reader) -> None:
+    """Paths into a host's folder, from a file that is installed in the same project."""
+    if reader.claim.bare or reader.claim.form in ("plugin", "extension"):
+        return
+    text, tree = reader.text, reader.files.tree
+    for match in _HOST_PATH.finditer(text, reader.body_start):
+        start = match.start()
+        if tree.is_folder(join(reader.scope, match[1])) and text[start - 1] != "(":  # a link is judged as one
+            ordered = _READ_BEFORE.search(text, max(start - 40, 0), start)
+            meant = ordered and not is_placeholder(match[0]) and not is_hedged(text, start)
+            paths = (join(reader.scope, match[0]),)
+            reader.refer(match[0], reader.source.span(*match.span()), "file", "warning" if meant else None, paths=paths)
