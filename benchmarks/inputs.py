@@ -1,0 +1,66 @@
+"""What is measured: a tree of definitions, ten copies of it, and its Markdown as each peer takes it."""
+
+import json
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from catalog.model import Entry
+from catalog.pipeline import Project
+
+_ACCEPTANCE = Path(__file__).parent.parent.parent / "shared/acceptance/run"
+_NAME = re.compile(rb"""\A(---\r?\n(?:.*\n)*?name: *["']?[^"'\r\n]+)""")
+_HUGO = """\
+title = "Peer"
+disableKinds = ["taxonomy", "term", "rss"]
+[markup.highlight]
+noClasses = false
+"""
+_HUGO_PAGE = '<!doctype html><html lang="en"><title>{{ .Title }}</title><main><h1>{{ .Title }}</h1>%s</main></html>'
+_MATERIAL = "site_name: Peer\ntheme: material\nmarkdown_extensions: [pymdownx.highlight, pymdownx.superfences]\n"
+
+
+def lay_out(given: Path | None, tree: Path) -> None:
+    """A copy, since the benchmark edits it."""
+    if given:
+        shutil.copytree(given, tree, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    elif _ACCEPTANCE.exists():
+        for name in ("claude-marketplace", "copilot"):
+            subprocess.run([_ACCEPTANCE, "--unpack", name, tree / name], check=True, capture_output=True)
+    else:
+        raise SystemExit("The default collections are not on this machine. Give a folder: make bench INPUT=DIR")
+
+
+def definitions(tree: Path) -> list[Entry]:
+    entries = Project.open(tree).analyze().entries
+    kinds = ("agent", "command", "skill", "instructions")
+    return [entry for entry in entries if entry.kind in kinds and entry.path and entry.body_language == "markdown"]
+
+
+def multiply(tree: Path, entries: Sequence[Entry], target: Path, times: int) -> None:
+    """Every copy differs in name and text, so that none is served from the cache."""
+    for number in range(times):
+        copy = shutil.copytree(tree, target / f"copy-{number}", symlinks=True)
+        for path in {entry.path for entry in entries if entry.path and entry.path.endswith(".md")}:
+            text = _NAME.sub(rb"\1-%d" % number, (copy / path).read_bytes())
+            (copy / path).write_bytes(text + b"\n\nThis is copy %d.\n" % number)
+
+
+def write_peer_projects(entries: Sequence[Entry], hugo: Path, material: Path) -> None:
+    files = {
+        hugo / "hugo.toml": _HUGO,
+        hugo / "layouts/single.html": _HUGO_PAGE % "{{ .TableOfContents }}{{ .Content }}",
+        hugo / "layouts/list.html": _HUGO_PAGE
+        % '{{ range .Pages }}<a href="{{ .Permalink }}">{{ .Title }}</a>{{ end }}',
+        material / "mkdocs.yml": _MATERIAL,
+    }
+    for number, entry in enumerate(entries):
+        page = f"---\ntitle: {json.dumps(entry.name, ensure_ascii=False)}\n---\n{entry.description}\n\n{entry.body}"
+        files[material / f"docs/{entry.kind}/{number}.md"] = page
+        # Hugo would run these as shortcodes.
+        files[hugo / f"content/{entry.kind}/{number}.md"] = page.replace("{{<", "{ {<").replace("{{%", "{ {%")
+    for file, text in files.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8")

@@ -1,0 +1,64 @@
+"""Wall time and memory of commands, and the time of a search in the browser."""
+
+import contextlib
+import shutil
+import statistics
+import subprocess
+import time
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+_QUERIES = (
+    "security",
+    "kuberntes deploy",
+    "code review",
+    "terraform azure module",
+    "te",
+    "write tests for a python api",
+)
+# From the keystroke until the page has drawn its results and filters.
+_SEARCH = """async (query) => {
+  const input = document.querySelector(".cat-query input");
+  const drawn = new Promise((done) => new MutationObserver(done).observe(document.querySelector(".cat-status"), {childList: true}));
+  const start = performance.now();
+  input.value = query;
+  input.dispatchEvent(new Event("input"));
+  await drawn;
+  document.body.offsetHeight;
+  return performance.now() - start;
+}"""
+
+
+def seconds(*command: str | Path, cwd: Path, allowed: tuple[int, ...] = (0,)) -> float:
+    started = time.perf_counter()
+    done = subprocess.run(command, cwd=cwd, capture_output=True)
+    elapsed = time.perf_counter() - started
+    if done.returncode not in allowed:
+        raise SystemExit(f"{command} failed:\n{(done.stdout + done.stderr).decode(errors='replace')[-2000:]}")
+    return elapsed
+
+
+def seconds_and_bytes(*command: str | Path, cwd: Path) -> tuple[float, int]:
+    """The memory is the highest sum of resident sizes over the process and its children, sampled ten times a second."""
+    started, peak = time.perf_counter(), 0
+    with TemporaryFile() as output:
+        process = psutil.Popen(command, cwd=cwd, stdout=output)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+            time.sleep(0.1)
+    if process.returncode:
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - started, peak
+
+
+def slowest_search(site: Path) -> float:
+    """In milliseconds: the median of each query once its shards are loaded, and the worst of those."""
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=found, channel=None if found else "chrome").new_page()
+        page.goto((site / "browse/index.html").as_uri())
+        return max(statistics.median([page.evaluate(_SEARCH, query) for _ in range(6)][1:]) for query in _QUERIES)
