@@ -59,7 +59,8 @@ def write_peer_projects(entries: Sequence[Entry], hugo: Path, material: Path) ->
     for number, entry in enumerate(entries):
         page = f"---\ntitle: {json.dumps(entry.name, ensure_ascii=False)}\n---\n{entry.description}\n\n{entry.body}"
         files[material / f"docs/{entry.kind}/{number}.md"] = page
-        # Hugo would run these as shortcodes.
+        # Hugo fails on what it takes for a shortcode, or for the attributes of a fence.
+        page = re.sub(r"(```[^`{\n]*)\{.*", r"\1", page)
         files[hugo / f"content/{entry.kind}/{number}.md"] = page.replace("{{<", "{ {<").replace("{{%", "{ {%")
     for file, text in files.items():
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -17,8 +17,34 @@ HOSTILE = (
     "[b](JaVa&#115;cript:alert(1)) <javascript:alert(1)> ![c](data:text/html,x) {{ 7*191 }} </title></textarea>"
 )
 PROSE_TAGS = set(
-    "a blockquote br code div em h4 h5 h6 hr i li ol p pre s span strong table tbody td th thead tr ul".split()
-)  # noqa: SIM905
+    [
+        "a",
+        "blockquote",
+        "br",
+        "code",
+        "div",
+        "em",
+        "h4",
+        "h5",
+        "h6",
+        "hr",
+        "i",
+        "li",
+        "ol",
+        "p",
+        "pre",
+        "s",
+        "span",
+        "strong",
+        "table",
+        "tbody",
+        "td",
+        "th",
+        "thead",
+        "tr",
+        "ul",
+    ]
+)
 
 
 def active_parts(page):
