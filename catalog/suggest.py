@@ -1,7 +1,8 @@
 """Picks the names that a misspelt one probably meant, and none when nothing is near."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 _EXTENSION = re.compile(r"\.(?:md|mdc|ya?ml|json|toml|xml|txt|csv|sh|py|[mc]?js|ts)$", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
@@ -29,7 +30,7 @@ def nearest(
         return ()
     if len(candidates) > _SHORTLIST:
         candidates = _shortlist(words, candidates)
-    plain = [word for word in words if word not in noise]
+    plain = tuple(word for word in words if word not in noise)
     scored = []
     for candidate in candidates:
         other = _words(candidate)
@@ -46,11 +47,12 @@ def same_but_for_case_or_extension(one: str, other: str) -> bool:
     return without_extension(one).lower() == without_extension(other).lower()
 
 
-def _words(name: str) -> list[str]:
-    return _WORD.findall(without_extension(name).lower())
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(without_extension(name).lower()))
 
 
-def _shortlist(words: list[str], candidates: Collection[str]) -> set[str]:
+def _shortlist(words: Sequence[str], candidates: Collection[str]) -> set[str]:
     from rapidfuzz import fuzz, process
 
     # Sorted, so that ties at the cut fall the same way on every run.
@@ -62,9 +64,13 @@ def _shortlist(words: list[str], candidates: Collection[str]) -> set[str]:
     }
 
 
-def _closeness(words: list[str], other: list[str]) -> float:
+def _distance(one: str, other: str) -> int:
     from rapidfuzz.distance import OSA
 
+    return OSA.distance(one, other)
+
+
+def _closeness(words: Sequence[str], other: Sequence[str]) -> float:
     one, two = "".join(words), "".join(other)
     if one == two:
         return 100
@@ -72,7 +78,7 @@ def _closeness(words: list[str], other: list[str]) -> float:
         return 94
     shorter, longer = sorted((one, two), key=len)
     allowed = 0 if len(longer) < 4 else 1 if len(shorter) < 8 else 2 if len(shorter) < 18 else 3
-    if (distance := OSA.distance(one, two, score_cutoff=allowed)) <= allowed:
+    if len(longer) - len(shorter) <= allowed and (distance := _distance(one, two)) <= allowed:
         return 91 - 3 * distance
     share = len(shorter) / len(longer)
     if len(one) >= 4 and two.startswith(one) and (len(words) > 1 or share > 0.35):

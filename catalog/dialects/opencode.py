@@ -165,7 +165,7 @@ def _read_configuration(reader: Reader) -> None:
             _validate(reader, document, keys, kind)
             key = next((key for key in ("template", "prompt", "system") if document.text(*keys, key)), "prompt")
             body = document.text(*keys, key)
-            for path in re.findall(r"\{file:([^}~/][^}]*)\}", body):
+            for path in re.findall(r"\{file:([^}~/][^{}]*)\}", body):
                 reader.refer(
                     path,
                     document.find((*keys, key), path),

@@ -147,12 +147,15 @@ def _report_strays(claims: Claims, loose: list[str], files: Files, selection: Se
         expected = among_agents or _named_like_a_definition(path)
         blank = expected and not files.source(path).text.strip()
         failure = files.failures.get(path)
-        if not (failure or blank or among_agents) or is_documentation(path) or selection.reason(path):
+        garbled = expected and "description" in files.source(path).text[:500] and files.document(path).problem
+        if not (failure or blank or garbled or among_agents) or is_documentation(path) or selection.reason(path):
             continue
         if blank:
             claims.findings.append(_unreadable(path, files) if failure else empty_file(path))
         elif failure:
             claims.skipped.append(Skipped(path, failure.args[1][0].lower() + failure.args[1][1:]))
+        elif garbled:
+            claims.skipped.append(Skipped(path, "may be an agent, but its header does not parse"))
         else:
             claims.skipped.append(Skipped(path, "sits among agents, but has no header with a description"))
 

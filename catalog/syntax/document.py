@@ -38,6 +38,12 @@ def too_deep(offset: int) -> Problem:
     return Problem("limit-exceeded", message, offset, "Flatten it.")
 
 
+def no_break_space(language: str, offset: int) -> Problem:
+    """Text pasted from a web page has them, and a parser's own words would leave the author staring at a space."""
+    message = f"Invalid {language}: a no-break space stands where a plain one belongs"
+    return Problem("invalid-syntax", message, offset, "Replace each no-break space (U+00A0) with a space.")
+
+
 class Document:
     """With a `problem`, `data` is whatever could be read in spite of it."""
 

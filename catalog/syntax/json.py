@@ -5,7 +5,7 @@ import re
 
 from catalog import limits
 from catalog.model import KeyPath
-from catalog.syntax.document import Document, Place, Places, Problem, too_deep
+from catalog.syntax.document import Document, Place, Places, Problem, no_break_space, too_deep
 from catalog.syntax.source import Source
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -34,6 +34,8 @@ def parse(source: Source, *, comments: bool = False) -> Document:
 
 
 def _problem(error: ValueError) -> Problem:
+    if isinstance(error, json.JSONDecodeError) and error.doc.startswith("\xa0", error.pos):
+        return no_break_space("JSON", error.pos)
     why, at = (error.msg, error.pos) if isinstance(error, json.JSONDecodeError) else ("a number is too long", 0)
     remedy = "Check the commas, quotes and brackets; JSON allows no comments and no trailing comma."
     return Problem("invalid-syntax", f"Invalid JSON: {why[0].lower()}{why[1:].removesuffix(' at')}", at, remedy)

@@ -11,6 +11,7 @@ from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from catalog import limits
 from catalog.model import KeyPath, Severity
 from catalog.resources import SCHEMAS
 from catalog.suggest import nearest
@@ -119,9 +120,8 @@ def _branch_of_right_type(misfit: Misfit) -> Sequence[Misfit]:
 
 def _unknown_keys(keys: KeyPath, schema: dict[str, Any], value: dict[str, Any]) -> Iterator[Breach]:
     known = schema.get("properties", {})
-    for key in value:
-        if key in known:
-            continue
+    # Each costs a search for the key that was meant, and no more than these would be listed.
+    for key in [key for key in value if key not in known][: limits.FINDINGS_PER_RULE_AND_FILE + 1]:
         renamed = schema.get("x-renamed", {}).get(key, "")
         renamed = None if renamed and renamed in value else renamed  # it would then be given twice
         settings = [name for name, shape in known.items() if name not in value and shape is not True]

@@ -8,7 +8,7 @@ from typing import Any
 from catalog import limits
 from catalog.model import KeyPath
 from catalog.syntax import secrets
-from catalog.syntax.document import Document, Place, Places, Problem, too_deep
+from catalog.syntax.document import Document, Place, Places, Problem, no_break_space, too_deep
 from catalog.syntax.source import Source
 
 _STRING = (
@@ -66,6 +66,8 @@ def _reword(said: str, source: Source) -> Problem:
         at = source.line_bounds(int(position[1]))[0] + int(position[2]) - 1
     else:
         at = max((token.start() for token in tokens(source.text) if token[0] != "\n"), default=0)
+    if source.text.startswith("\xa0", at):
+        return no_break_space("TOML", at)
     plain = _POSITION.sub("", said)
     why, remedy = next(
         ((why, remedy) for sign, why, remedy in _ADVICE if said.startswith(sign)),

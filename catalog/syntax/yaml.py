@@ -14,7 +14,7 @@ import yaml
 from catalog import limits
 from catalog.model import KeyPath
 from catalog.syntax import secrets
-from catalog.syntax.document import Document, Place, Places, Problem, too_deep
+from catalog.syntax.document import Document, Place, Places, Problem, no_break_space, too_deep
 from catalog.syntax.source import Source
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -30,6 +30,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:
 _TOP_KEY = re.compile(r"^([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_NO_BREAK_SPACE = re.compile(r"(?:^ *+-?|:)\xa0", re.MULTILINE)
 _TABS_ALONE = re.compile(r"(?<![^\n]) *+\t[ \t]*+(?=[\n#]|\Z)")
 _ESCAPED_PAIR = re.compile(r"\\\\|\\u([dD][89abAB][\da-fA-F]{2})\\u([dD][c-fC-F][\da-fA-F]{2})", re.A)
 _FILLER = "\U0010fffd"
@@ -105,8 +106,8 @@ def parse(
             return parse(source, start, text=joined, any_tag=any_tag)
         builder.problem = _reword(error, text, start)
         builder.drop_swallowed_secrets(text)
-        if "\t" in text and (indented := _without_tabs(source, start, text, builder.problem)):
-            return indented
+        if meant := _as_meant(source, start, text, builder.problem):
+            return meant
     places = builder.places
     return Document(source, builder.data, lambda: places, builder.problem, start)
 
@@ -118,15 +119,31 @@ def _as_hosts_see_it(text: str) -> str:
     return _TABS_ALONE.sub(_spaces, text) if "\t" in text else text
 
 
-def _without_tabs(source: Source, start: int, text: str, problem: Problem) -> Document | None:
-    """What a file that is indented with tabs was meant to say. The problem stands."""
+def _as_meant(source: Source, start: int, text: str, problem: Problem) -> Document | None:
+    """What a text says if it fails only for its tabs or no-break spaces. It still has a problem."""
+    if "\xa0" in text and (pasted := _NO_BREAK_SPACE.search(text)):
+        spaced = parse(source, start, text=text.replace("\xa0", " "))
+        if spaced.problem is None:
+            spaced.problem = no_break_space("YAML", start + pasted.end() - 1)
+            return spaced
     tabs = [at for run in _INDENT.finditer(text) for at in range(*run.span()) if text[at] == "\t"]
-    if not tabs:
+    for width in (2, 4) if tabs else ():
+        if widened := _with_tabs_widened(source, start, text, tabs, width):
+            widened.problem = problem
+            return widened
+    return None
+
+
+def _with_tabs_widened(source: Source, start: int, text: str, tabs: list[int], width: int) -> Document | None:
+    spaced = parse(source, start, text=_INDENT.sub(lambda run: run[0].replace("\t", " " * width), text))
+    if spaced.problem:
         return None
-    spaced = parse(source, start, text=_INDENT.sub(lambda run: run[0].replace("\t", "  "), text))
-    added = [start + at + count + 1 for count, at in enumerate(tabs)]
-    places = {keys: Place(*(at - bisect_left(added, at) for at in place)) for keys, place in spaced.places.items()}
-    return None if spaced.problem else Document(source, spaced.data, lambda: places, problem, start)
+    moved = [start + at + count * (width - 1) for count, at in enumerate(tabs)]
+    places = {
+        keys: Place(*(at - bisect_left(moved, at) * (width - 1) for at in place))
+        for keys, place in spaced.places.items()
+    }
+    return Document(source, spaced.data, lambda: places, start=start)
 
 
 def _join_pair(match: re.Match[str]) -> str:

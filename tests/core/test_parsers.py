@@ -16,6 +16,8 @@ def parsed(extension, text):
         ("yaml", "a:\r\n  - k: v\r\n", ("a", 0, "k"), "v", 2, 8),
         ("yaml", "a: &n {k: v}\nb: *n\n", ("b", "k"), "*n", 2, 4),
         ("yaml", "a:\n\t- k: v\n\t\tl: w\n", ("a", 0, "l"), "w", 3, 6),
+        ("yaml", "a:\n  b:\n    c: 1\n\td: v\n    e: w\n", ("a", "b", "e"), "w", 5, 8),
+        ("yaml", "a:\n\xa0 k:\xa0v\n  l: w\n", ("a", "k"), "v", 2, 6),
         ("yaml", 'a: "\\ud83d\\ude00"\nb: x\n', ("b",), "x", 2, 4),
         ("md", "\ufeff---\nname: a\ntools: Read\n---\n", ("tools",), "Read", 3, 8),
         ("json", '{"a": "}\\"",\n "b": [1, {"c": null}]}', ("b", 1, "c"), "null", 2, 17),
@@ -63,6 +65,9 @@ def test_yaml_is_read_as_hosts_read_it(written, value):
         ("yaml", "a: é\nb: \x01\n", "control character", 2),
         ("yaml", "a: !!python/name:os.system x\nb: !x y", "`!`", 2),
         ("json", '{\n"a": 1,\n}', "Invalid JSON", (2, 3)),  # Python 3.13 points at the comma
+        ("yaml", "a: x\xa0y\nb:\xa02\nc: 3\n", "no-break space", 2),
+        ("json", '{\n\xa0"a": 1}', "no-break space", 2),
+        ("toml", "a = 1\nb\xa0= 2\n", "no-break space", 2),
         ("json", '{"a": ' + "1" * 5000 + "}", "too long", 1),
         ("toml", 'a = 1\nb = "\\d"\n', "backslash", 2),
         ("toml", 'a = 1\nb = """\nopen\n', "never closed", 2),

@@ -148,6 +148,11 @@ def test_a_file_among_agents_that_lost_its_header_is_listed():
     assert [item.path for item in catalog.skipped] == ["agents/b.md"]
 
 
+def test_a_lone_agent_whose_header_is_garbled_is_listed():
+    catalog = catalog_of({"agents/a.md": "---\nname:a\ndescription:Use: this\n---\nBe brief.\n"})
+    assert catalog.skipped == (("agents/a.md", "may be an agent, but its header does not parse"),)
+
+
 @pytest.mark.parametrize("stage", ["claim", "read"])
 def test_a_fault_of_ours_on_one_file_spares_the_rest(monkeypatch, stage):
     sound = getattr(DIALECTS["claude"], stage)

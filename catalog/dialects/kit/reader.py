@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from catalog import limits
 from catalog.dialects.kit.protocol import Claim, Dialect
 from catalog.dialects.kit.tools import counterpart
 from catalog.model import TOP, Entry, Finding, KeyPath, Lookup, Reference, Severity, Span, ToolUse
@@ -151,7 +152,8 @@ class Reader:
         )
 
     def unknown_tool(self, text: str, span: Span, severity: Severity, outcome: str, hint: str = "") -> ToolUse:
-        suggestions, exact = ((hint,), False) if hint else counterpart(text, self.dialect.tools)
+        listed = len(self.findings) <= limits.FINDINGS_PER_RULE_AND_FILE  # a search is wasted on the rest
+        suggestions, exact = ((hint,), False) if hint else counterpart(text, self.dialect.tools if listed else {})
         remedy = (
             f"Write `{suggestions[0]}`." if suggestions else f"Remove it, or use a tool that {self.dialect.label} has."
         )
