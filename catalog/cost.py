@@ -6,6 +6,7 @@ from typing import NamedTuple
 from catalog.model import Entry
 
 METHOD = "Estimated as one token for every four bytes of UTF-8 text."
+_SHAPE = b"".join(b" " if bytes([code]).isspace() else b"x" for code in range(256))
 
 
 class Cost(NamedTuple):
@@ -19,7 +20,8 @@ def tokens(text: str) -> int:
 
 def cost(entry: Entry) -> Cost:
     # Reformatting is no change of cost, and runs of white space are nearly free in real tokenizers.
-    body = tokens(" ".join(entry.body.split()))
+    shape = entry.body.encode("utf-8", "replace").strip().translate(_SHAPE)  # quicker than splitting it into words
+    body = ceil((shape.count(b"x") + shape.count(b" x")) / 4)
     if entry.preloaded == "body":
         return Cost(body, 0)
     listing = " ".join(f"{entry.name} {entry.description} {entry.when_to_use}".split())

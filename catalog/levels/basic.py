@@ -70,7 +70,7 @@ def _capabilities(entry: Entry, context: Context) -> tuple[Block, ...]:
     by_chain: dict[tuple[str, ...], list[str]] = {}
     for way in reach:
         by_chain.setdefault(way.chain, []).append(way.capability)
-    read_only = entry.kind == "agent" and set(entry.capabilities) <= {"read", "delegate"}
+    read_only = entry.kind == "agent" and set(entry.capabilities) - {"delegate"} == {"read"}
     for chain, capabilities in by_chain.items():
         opening = "Read-only itself, but reaches" if read_only and len(blocks) == 1 else "Reaches"
         blocks.append(

@@ -17,6 +17,7 @@ _HELP_HEADING = re.compile(
     r"|(?:common|known) (?:issues|problems|errors|failures)(?: (?:and|&) \w+)?|faqs?|when things go wrong)",
     re.IGNORECASE,
 )
+_LIKELY_HELP = re.compile(r"\n#[\W\d_]{0,200}+(?i:troubleshoot|common |known |faq|when things)")
 _ABILITIES = re.compile(
     r"capabilit|expertise|abilities|competenc|specialt|responsibilit|knowledge|focus|skills|what you", re.IGNORECASE
 )
@@ -190,9 +191,7 @@ def _limits(entry: Entry) -> Iterator[Trouble]:
 def _help_sections(entry: Entry) -> Iterator[str]:
     """The author's sections of help. "Network troubleshooting" among an agent's abilities is not one."""
     body = entry.body
-    if entry.body_language != "markdown" or not any(
-        word in body for word in ("roublesho", "ROUBLESHO", "ommon ", "nown ", "FAQ", "o wrong", "o Wrong")
-    ):
+    if entry.body_language != "markdown" or not _LIKELY_HELP.search("\n" + body):
         return
     fence = ""
     above: dict[int, str] = {}

@@ -42,7 +42,7 @@ class Site:
     def write_pages(self, destination: Destination, workers: Workers, progress: Progress | None = None) -> None:
         prefix = self.settings.prefix
         revision = digest(*self._template_texts())
-        frame = digest(revision, self.settings)
+        frame = digest(revision, repr(self.settings))
         pending = [
             page
             for page in (*self.pages, *self.redirects)

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import os
 import sqlite3
 import zlib
@@ -13,13 +14,14 @@ import catalog
 
 MOST_BYTES = 400 * 1024 * 1024
 _LIBRARIES = ("jinja2", "markdown_it", "pygments")
+_spelt = json.JSONEncoder(check_circular=False, default=repr).encode  # far quicker than repr
 
 
 def digest(*values: object) -> str:
     """For strings, numbers, and tuples, lists and dictionaries of them."""
     made = hashlib.sha256(_makers().encode())
     for value in values:
-        data = (value if isinstance(value, str) else repr(value)).encode("utf-8", "surrogatepass")
+        data = (value if isinstance(value, str) else _spelt(value)).encode("utf-8", "surrogatepass")
         made.update(b"%d:" % len(data))
         made.update(data)
     return made.hexdigest()[:32]

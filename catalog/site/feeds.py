@@ -1,6 +1,7 @@
 """What the site publishes for programs: `llms.txt`, a badge, and a sitemap."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby
@@ -24,10 +25,13 @@ def llms_txt(listed: Sequence[Row], settings: Settings) -> str:
         "Each link gives the basic level: what it is for, and how to call it. Put `.advanced.md` in place of `.basic.md` "
         "for its prompt, tools and references, or `.troubleshooting.md` for symptoms and remedies.",
     ]
+    namesakes = Counter((row.kind, row.name) for row in listed)
     for kind, own in groupby(listed, lambda row: row.kind):
         title = _plain(noun(kind, 2))
         lines += "", f"## {title[0].upper()}{title[1:]}", ""
-        lines += (f"- [{_plain(row.name)}]({root}{level_url(row.url, 'basic')}): {_plain(row.basic)}" for row in own)
+        for row in own:
+            label = f"{row.name} ({row.group or row.host})" if namesakes[kind, row.name] > 1 else row.name
+            lines.append(f"- [{_plain(label)}]({root}{level_url(row.url, 'basic')}): {_plain(row.basic)}")
     return "\n".join(lines) + "\n"
 
 

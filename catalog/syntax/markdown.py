@@ -19,8 +19,8 @@ _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[#/?]|www\.")
 _TICKS = re.compile(r"`+")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
-_NOT_PROSE = re.compile(r"#|[-*_=|: ]{3,}$|\||</?[\w-]+[^>]*>$|\[\[|!\[")
-_MARKUP = re.compile(r"\*\*|`|^(?:[-*>]|\d+\.) ")
+_NOT_PROSE = re.compile(r"#|[-*_=|: ]{3,}$|\||</?[\w-]+[^>]*>$|\[\[|!\[|@\{|\^\^|<<|\{\{")
+_MARKUP = re.compile(r"\*\*|`|^(?:[-*>]|\d+\.) (?:\[[ x]\] )?")
 
 
 class Link(NamedTuple):

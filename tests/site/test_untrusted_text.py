@@ -16,35 +16,33 @@ HOSTILE = (
     '<script>alert(1)</script><img src=x onerror=alert(1)> "><svg onload=alert(1)> [a](javascript:alert(1)) '
     "[b](JaVa&#115;cript:alert(1)) <javascript:alert(1)> ![c](data:text/html,x) {{ 7*191 }} </title></textarea>"
 )
-PROSE_TAGS = set(
-    [
-        "a",
-        "blockquote",
-        "br",
-        "code",
-        "div",
-        "em",
-        "h4",
-        "h5",
-        "h6",
-        "hr",
-        "i",
-        "li",
-        "ol",
-        "p",
-        "pre",
-        "s",
-        "span",
-        "strong",
-        "table",
-        "tbody",
-        "td",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
+PROSE_TAGS = {
+    "a",
+    "blockquote",
+    "br",
+    "code",
+    "div",
+    "em",
+    "h4",
+    "h5",
+    "h6",
+    "hr",
+    "i",
+    "li",
+    "ol",
+    "p",
+    "pre",
+    "s",
+    "span",
+    "strong",
+    "table",
+    "tbody",
+    "td",
+    "th",
+    "thead",
+    "tr",
+    "ul",
+}
 
 
 def active_parts(page):

@@ -14,6 +14,7 @@ from catalog.syntax.document import Document, flatten
 from catalog.tree import basename, join, stem
 
 _ANYONE = ("various", "any", "all", "user", "human")
+_TEMPLATE_TITLE = re.compile(r"^# +(.*)", re.MULTILINE)
 _LANGUAGES = {"md": "markdown", "yml": "yaml", "txt": "text"}
 
 
@@ -52,7 +53,10 @@ def read_resource(reader: Reader) -> None:
     elif found := re.search(r"^description: *(\w[^\n]*)", reader.text[:1000], re.MULTILINE):
         description = found[1]
     elif reader.claim.kind == "template":
-        description = f"Template: {title}" if title else ""
+        # Its prose is the text of the document to be made, or orders for filling that in.
+        heading = _TEMPLATE_TITLE.search(reader.text[:2000])
+        words = re.sub(r"\{+[^{}]*\}+", " ", heading[1]) if heading else ""
+        description = f"Template: {' '.join(words.split()).strip(' :.-') or stem(reader.path)}"
     own_id = reader.files.document(reader.path).text("template", "id")
     Mentions(reader, samples_in_fences=reader.path.endswith(".md")).scan(0, len(reader.text), defined=(own_id,))
     if fields["body_language"] == "markdown":

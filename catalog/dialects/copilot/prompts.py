@@ -21,6 +21,7 @@ _SKILL = HeaderRules(schema="skill", absent="error", breach="warning", forgives=
 _SUFFIX = re.compile(r"(?:\.(?:agent|chatmode|prompt|instructions))?\.md$")
 _FILE = re.compile(r"#file:([\w./-]*\w)(?![\w/{<$*-])")
 _INPUT = re.compile(r"\$\{input:(\w+)(?::([^}\n]{0,200}))?\}")
+_FOREIGN_ARGUMENTS = re.compile(r"\$ARGUMENTS\b(?!\[)|\{\{args\}\}")
 _BODY_LIMIT = 30_000
 
 
@@ -142,6 +143,10 @@ def read_prompt(reader: Reader) -> None:
     check_tool_mentions(reader, tools)
     name = document.text("name") or _identifier(reader)
     inputs = dict(_INPUT.findall(reader.body))
+    # In a code block it is an example, or frames what the user typed, which the model gets anyway.
+    for match in _FOREIGN_ARGUMENTS.finditer(reader.text, reader.body_start) if not inputs else ():
+        if not reader.files.in_code(reader.path, match.start()):
+            reader.foreign_placeholder(match[0], reader.source.span(*match.span()), "${input:args}")
     reader.add(
         name,
         span=document.span("name"),

@@ -12,24 +12,12 @@ from catalog.tree import join, stem
 
 _BUILT_IN = (
     *("about", "auth", "bug", "chat", "clear", "compress", "copy", "directory", "docs", "editor", "extensions"),
-    *(
-        "help",
-        "init",
-        "mcp",
-        "memory",
-        "model",
-        "plan",
-        "privacy",
-        "quit",
-        "settings",
-        "stats",
-        "theme",
-        "tools",
-        "vim",
-    ),
+    *("help", "init", "mcp", "memory", "model", "plan", "privacy", "quit", "settings", "stats", "theme"),
+    *("tools", "vim"),
 )
 _PROMPT = ("prompt",)
 _BRACE = re.compile(r"[{}]")
+_FOREIGN_SHELL = re.compile(r"(?<!\S)!`([a-z][^`{}\n]{0,300})`")
 _FOREIGN_ARGUMENTS = re.compile(r"\$ARGUMENTS\b(?!\[)|\{\{(?!args\}\})\s*(?i:args)\s*\}\}")
 
 
@@ -137,4 +125,7 @@ def _read_placeholders(reader: Reader, document: Document, prompt: str) -> tuple
     for match in _FOREIGN_ARGUMENTS.finditer(prompt):
         if "{{args}}" not in prompt or match[0].startswith("{"):
             reader.foreign_placeholder(match[0], document.find(_PROMPT, match[0]), "{{args}}")
+    for match in _FOREIGN_SHELL.finditer(prompt):
+        # Not exact: the command would start to run.
+        reader.foreign_placeholder(match[0], document.find(_PROMPT, match[0]), f"!{{{match[1]}}}", exact=False)
     return tuple(filter(None, shell_commands))

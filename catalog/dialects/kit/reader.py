@@ -165,7 +165,7 @@ class Reader:
         """A warning about a word that the host passes over."""
         self.fault(rule, "warning", span, message, f"Write `{right}`.", subject=text, suggestions=(right,), **more)
 
-    def foreign_placeholder(self, text: str, span: Span, own: str) -> None:
+    def foreign_placeholder(self, text: str, span: Span, own: str, *, exact: bool = True) -> None:
         message = f"{self.dialect.label} does not fill in `{text}`, and sends it as written"
         self.fault(
             "foreign-placeholder",
@@ -175,5 +175,5 @@ class Reader:
             f"Write `{own}`.",
             subject=text,
             suggestions=(own,),
-            exact=True,
+            exact=exact,
         )
