@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from catalog.model import CatalogError, KeyPath
+from catalog.model import TOP, CatalogError, KeyPath
 from catalog.syntax import schema, yaml
 from catalog.syntax.source import Source
 from catalog.tree import Unreadable
@@ -44,10 +44,12 @@ def load(folder: Path) -> Config:
     if "catalog" not in source.text:
         return Config()
     document = yaml.parse(source, any_tag=True)
-    if document.problem and document.problem.rule != "duplicate-key":
-        line = source.span(document.problem.offset).line
-        raise CatalogError(f"{file}:{line}: {document.problem.message}. {document.problem.remedy}")
     block = _plugin_keys(document.get("plugins"))
+    if problem := document.problem:
+        ours = document.span(*block) if block else TOP
+        # MkDocs lets the last of two keys win, which among our options would silently drop the first.
+        if problem.rule != "duplicate-key" or ours.start <= problem.offset < ours.end:
+            raise CatalogError(f"{file}:{source.span(problem.offset).line}: {problem.message}. {problem.remedy}")
     if block is None:
         return Config()
     return parse(document.get(*block), file, lambda keys: f"{file}:{document.key_span(*block, *keys).line}")

@@ -31,7 +31,7 @@ _COMMANDS = (
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return [*_COMMANDS]  # here `list` may be the module of that command
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
@@ -48,12 +48,22 @@ def cli() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    # A stream that the caller closed is None.
+    streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(errors="replace")
     # By default Python hunts for cycles after every 700 new objects, and through all of them again as it exits.
     gc.set_threshold(200_000)
-    code = run(sys.argv[1:])
+    try:
+        code = run(sys.argv[1:])
+    except BrokenPipeError:
+        code = 141  # the reader has what it wanted
+    for stream in streams:
+        try:
+            stream.flush()
+        except OSError:
+            # Python would try again as it exits, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()
     sys.exit(code)
 
@@ -64,7 +74,8 @@ def run(arguments: list[str]) -> int:
     try:
         with cli.make_context("catalog", arguments) as context:
             cli.invoke(context)
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
@@ -77,9 +88,7 @@ def run(arguments: list[str]) -> int:
         complain("Interrupted.")
         return 130
     except BrokenPipeError:
-        # The reader has what it wanted. Python would complain again when it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        raise
     except OSError as error:
         complain(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}")
         return 2

@@ -51,7 +51,7 @@ def fails(findings: Sequence[Finding], strict: bool) -> bool:
 @contextmanager
 def progress() -> Iterator["Progress | None"]:
     """A bar on a terminal, once the work has taken long enough to want one."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
     started = time.monotonic()

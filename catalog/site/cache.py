@@ -10,8 +10,6 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-import catalog
-
 MOST_BYTES = 400 * 1024 * 1024
 _LIBRARIES = ("jinja2", "markdown_it", "pygments")
 _spelt = json.JSONEncoder(check_circular=False, default=repr).encode  # far quicker than repr
@@ -30,7 +28,7 @@ def digest(*values: object) -> str:
 @cache
 def _makers() -> str:
     """Changes with our code and with the libraries that render, even where a version number does not."""
-    package = Path(catalog.__file__).parent
+    package = Path(__file__).parent.parent
     made = hashlib.sha256(repr([import_module(name).__version__ for name in _LIBRARIES]).encode())
     for file in sorted(
         [*package.glob("*.py"), *(f for part in ("site", "levels", "search") for f in (package / part).glob("*.py"))]

@@ -166,7 +166,8 @@ def _bad_value(misfit: Misfit, keys: KeyPath, shown: str) -> Breach:
         remedy = schema.get("x-remedy", remedy)
         rule = schema.get("x-rule", rule)
     elif keyword in ("enum", "const"):
-        allowed = [str(item) for item in (wanted if keyword == "enum" else [wanted])]
+        choices = wanted if keyword == "enum" else [wanted]
+        allowed = [item if isinstance(item, str) else json.dumps(item) for item in choices]
         message = f"{label(keys)} cannot be " + (f"`{shown[:80]}`" if shown else "this value")
         remedy = ("Use one of " if len(allowed) > 1 else "Use ") + ", ".join(f"`{item}`" for item in allowed) + "."
         near = nearest(shown, allowed, limit=1)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from catalog import limits
@@ -89,8 +90,15 @@ def _salvage(text: str, places: Places) -> dict[str, Any]:
 def _key_parts(words: list[re.Match[str]]) -> KeyPath:
     parts: list[str] = []
     for word in words:
-        parts += [word[0][1:-1]] if word[0][0] in "\"'" else filter(None, word[0].split("."))
+        parts += [_unquoted(word[0])] if word[0][0] in "\"'" else filter(None, word[0].split("."))
     return tuple(parts)
+
+
+def _unquoted(key: str) -> str:
+    if "\\" in key:
+        with suppress(ValueError):
+            return str(tomllib.loads(f"key = {key}")["key"])
+    return key[1:-1]
 
 
 def _locate(text: str) -> Places:

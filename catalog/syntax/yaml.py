@@ -337,6 +337,8 @@ def _reword(error: yaml.YAMLError, text: str, start: int) -> Problem:
     opened_earlier = "expected ':'" in said or "end of stream" in said
     mark = error.context_mark if opened_earlier and error.context_mark else error.problem_mark
     at = min(mark.index, max(len(text) - 1, 0)) if mark else 0
+    if "nesting depth" in said:  # the parser looks ahead, and may meet its own limit before we meet ours
+        return too_deep(start + at)
     if text[at : at + 1] == "\t":
         said = "tab character"
     for sign, why, remedy in _ADVICE:

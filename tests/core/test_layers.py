@@ -1,0 +1,79 @@
+"""Data flows one way, and only the dialects know the hosts."""
+
+import ast
+import subprocess
+import sys
+
+from support import REPOSITORY, agent, write
+
+from catalog.dialects import DIALECTS
+
+LAYERS = (
+    "model tree revision forge limits resources suggest cost wording version",
+    "syntax config",
+    "dialects",
+    "scan graph",
+    "rules",
+    "pipeline",
+    "levels search diff fix scaffold discovery",
+    "reports site",
+    "api plugin server cli __init__ __main__",
+)
+LAYER = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
+# Each module, as its path, the part of the package that it belongs to, and its syntax tree.
+MODULES = [
+    (path, path.parts[1].removesuffix(".py"), ast.parse((REPOSITORY / path).read_bytes()))
+    for path in sorted(path.relative_to(REPOSITORY) for path in (REPOSITORY / "catalog").rglob("*.py"))
+]
+
+
+def imports(module):
+    for node in ast.walk(module):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "a relative import would escape these tests"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_every_part_has_a_layer():
+    assert {part for _, part, _ in MODULES} == LAYER.keys()
+
+
+def test_a_layer_imports_only_from_itself_and_those_below():
+    upward = [
+        f"{path}: {'.'.join(name)}"
+        for path, part, module in MODULES
+        for name in imports(module)
+        if name[0] == "catalog" and LAYER.get("".join(name[1:2]), LAYER["__init__"]) > LAYER[part]
+    ]
+    assert upward == []
+
+
+def test_only_the_adapters_import_mkdocs_or_the_mcp_sdk():
+    users = {part for _, part, module in MODULES if any(name[0] in ("mkdocs", "mcp") for name in imports(module))}
+    assert {LAYER[part] for part in users} == {len(LAYERS) - 1}
+
+
+def test_nothing_outside_the_dialects_names_a_host():
+    # The other three are no hosts, and `skill` is a kind too.
+    hosts = DIALECTS.keys() - {"native", "generic", "skill"}
+    named = [
+        f"{path}: {word}"
+        for path, part, module in MODULES
+        if part != "dialects"
+        for word in (
+            *(node.value for node in ast.walk(module) if isinstance(node, ast.Constant)),
+            *(word for name in imports(module) for word in name),
+        )
+        if isinstance(word, str) and word.lower().lstrip(".").partition("/")[0] in hosts
+    ]
+    assert named == []
+
+
+def test_check_loads_no_library_that_it_does_not_need(tmp_path):
+    write(tmp_path, {".claude/agents/tides.md": agent(extra="colour: red\n")})
+    script = "import sys; from catalog.cli import run; run(['check']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "[unknown-key]" in done.stdout
+    assert {"mkdocs", "mcp", "jinja2", "jsonschema", "markdown_it", "pygments", "rich"}.isdisjoint(done.stdout.split())
