@@ -1,5 +1,6 @@
 """What an entry costs in a model's context. Hosts' tokenizers differ and most are closed, so this is an estimate."""
 
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -18,10 +19,15 @@ def tokens(text: str) -> int:
     return ceil(len(text.encode("utf-8", "replace")) / 4)
 
 
+@lru_cache(maxsize=16_384)
+def _prompt_tokens(text: str) -> int:
+    """Reformatting is no change of cost, and runs of white space are nearly free in real tokenizers."""
+    shape = text.encode("utf-8", "replace").strip().translate(_SHAPE)  # quicker than splitting it into words
+    return ceil((shape.count(b"x") + shape.count(b" x")) / 4)
+
+
 def cost(entry: Entry) -> Cost:
-    # Reformatting is no change of cost, and runs of white space are nearly free in real tokenizers.
-    shape = entry.body.encode("utf-8", "replace").strip().translate(_SHAPE)  # quicker than splitting it into words
-    body = ceil((shape.count(b"x") + shape.count(b" x")) / 4)
+    body = _prompt_tokens(entry.body)
     if entry.preloaded == "body":
         return Cost(body, 0)
     listing = " ".join(f"{entry.name} {entry.description} {entry.when_to_use}".split())
