@@ -72,7 +72,7 @@ def personal_path(graph: Graph) -> Iterator[Finding]:
     """
     for path in dict.fromkeys(entry.path for entry in graph.entries if entry.path):
         source = graph.files.source(path)
-        for prefix, separator in _HOMES:
+        for prefix, separator in _HOMES if source.has("Users") or source.has("/home/") else ():
             if source.has(prefix):
                 lead = _BEFORE_HOME if prefix[0] == "/" else "[A-Za-z]"
                 pattern = rf"{lead}{re.escape(prefix)}(\w[\w.-]*+){re.escape(separator)}"

@@ -19,6 +19,10 @@ _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[#/?]|www\.")
 _TICKS = re.compile(r"`+")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
+# After raw HTML or an indented fence, only the parser can tell what is still open.
+_BLOCK_START = re.compile(
+    r"^(?:(?P<heading>#{1,6} )|(?P<fence>`{3,99}+(?!.*`)|~{3,99}+(?!~))| {0,3}(?:```|~~~|<))", re.MULTILINE
+)
 _NOT_PROSE = re.compile(r"#|[-*_=|: ]{3,}$|\||</?[\w-]+[^>]*>$|\[\[|!\[|@\{|\^\^|<<|\{\{")
 _MARKUP = re.compile(r"\*\*|`|^(?:[-*>]|\d+\.) (?:\[[ x]\] )?")
 
@@ -40,30 +44,51 @@ def relative_links(text: str, start: int = 0) -> Iterator[Link]:
 
 
 class CodeMap:
-    """Which offsets of a text lie in a code block, a code span or a comment."""
+    """Which offsets of a text lie in a code block, a code span or a comment. Only the parts asked about are parsed."""
 
     def __init__(self, text: str, start: int = 0) -> None:
-        self._bounds: list[int] = []
-        lines = text[start:].split("\n")
-        offsets = [start]
-        for line in lines:
-            offsets.append(offsets[-1] + len(line) + 1)
-        blocks: list[Token] = []
-        _parser().block.parse("\n".join(lines), _parser(), {}, blocks)
-        for block in blocks:
-            if block.map and block.type in ("fence", "code_block", "inline", "html_block"):
-                first, last = offsets[block.map[0]], offsets[min(block.map[1], len(lines))]
-                if self._bounds and first < self._bounds[-1]:
-                    continue
-                if block.type in ("fence", "code_block") or (
-                    block.type == "html_block" and _COMMENT.match(block.content.lstrip())
-                ):
-                    self._bounds += first, last
-                else:
-                    self._bounds += _code_spans(text, first, last)
+        self._text = text
+        self._starts = [*_fresh_starts(text, start)]
+        self._bounds: dict[int, list[int]] = {0: []}
 
     def __contains__(self, offset: int) -> bool:
-        return bisect_right(self._bounds, offset) % 2 == 1
+        part = bisect_right(self._starts, offset)
+        if part not in self._bounds:
+            end = self._starts[part] if part < len(self._starts) else len(self._text)
+            self._bounds[part] = _code_bounds(self._text, self._starts[part - 1], end)
+        return bisect_right(self._bounds[part], offset) % 2 == 1
+
+
+def _fresh_starts(text: str, at: int) -> Iterator[int]:
+    """Offsets at which nothing is open. A heading or a fence at the margin ends every list, quote and paragraph."""
+    yield at
+    while (line := _BLOCK_START.search(text, at)) and (line["heading"] or line["fence"]):
+        yield line.start()
+        at = line.end()
+        if fence := line["fence"]:
+            closing = re.compile(rf"^ {{0,3}}{fence}{fence[0]}*+[ \t]*+$", re.MULTILINE).search(text, at)
+            at = closing.end() if closing else len(text)
+
+
+def _code_bounds(text: str, start: int, end: int) -> list[int]:
+    offsets = [start]
+    for line in text[start:end].split("\n"):
+        offsets.append(offsets[-1] + len(line) + 1)
+    blocks: list[Token] = []
+    _parser().block.parse(text[start:end], _parser(), {}, blocks)
+    bounds: list[int] = []
+    for block in blocks:
+        if block.map and block.type in ("fence", "code_block", "inline", "html_block"):
+            first, last = offsets[block.map[0]], offsets[min(block.map[1], len(offsets) - 1)]
+            if bounds and first < bounds[-1]:
+                continue
+            if block.type in ("fence", "code_block") or (
+                block.type == "html_block" and _COMMENT.match(block.content.lstrip())
+            ):
+                bounds += first, last
+            else:
+                bounds += _code_spans(text, first, min(last, end))
+    return bounds
 
 
 def _code_spans(text: str, start: int, end: int) -> list[int]:

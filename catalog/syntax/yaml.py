@@ -13,7 +13,7 @@ import yaml
 
 from catalog import limits
 from catalog.model import KeyPath
-from catalog.syntax import secrets
+from catalog.syntax import flat_yaml, secrets
 from catalog.syntax.document import Document, Place, Places, Problem, no_break_space, too_deep
 from catalog.syntax.source import Source
 
@@ -95,8 +95,12 @@ def parse(
     source: Source, start: int = 0, end: int | None = None, *, text: str | None = None, any_tag: bool = False
 ) -> Document:
     """Parse a stretch of the source. `text` stands in for it after a repair that kept every offset."""
-    builder = _Builder(start, any_tag)
     text = _as_hosts_see_it(source.text[start:end] if text is None else text)
+    if not text:
+        return Document(source, None, dict, start=start)
+    if flat := flat_yaml.parse(source, start, text, _plain):
+        return flat
+    builder = _Builder(start, any_tag)
     try:
         builder.read(text)
     except _Stop as stop:

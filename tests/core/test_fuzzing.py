@@ -13,7 +13,7 @@ from support import catalog_of
 
 from catalog.reports import json_output, text
 from catalog.resources import SCHEMAS
-from catalog.syntax import schema
+from catalog.syntax import flat_yaml, markdown, schema
 from catalog.syntax.files import Files
 from catalog.syntax.source import Source
 from catalog.tree import MemoryTree
@@ -120,6 +120,40 @@ def test_the_span_of_a_value_holds_that_value(extension, data):
 def test_lines_are_counted_alike_in_any_order(content, offsets):
     source = Source("a", content)
     assert all(lies_inside(source.span(offset, offset + 3), content) for offset in offsets)
+
+
+def test_a_flat_header_is_read_as_the_yaml_parser_reads_it(monkeypatch):
+    dice = random.Random(0)
+
+    def line():
+        words = "".join(dice.choice(NOISE) if dice.random() < 0.3 else dice.choice("aé ") for _ in range(3))
+        value = dice.choice([f"a{words}", f"'{words}'", f'"{words}"', "true", "null"])
+        return f"{dice.choice(['a', 'b-c', 'dé', 'null'])}: {value}\n"
+
+    def read(header):
+        document = parsed("md", f"---\n{header}---\n".encode())
+        return document.data, document.places, document.problem
+
+    headers = [line() + line() for _ in range(3000)]
+    quick = list(map(read, headers))
+    assert any(flat_yaml.parse(Source("a", header), 0, header, str) for header in headers)
+    monkeypatch.setattr(flat_yaml, "parse", lambda *given: None)
+    assert quick == list(map(read, headers))
+
+
+def test_code_is_found_part_by_part_as_in_the_whole(monkeypatch):
+    dice = random.Random(0)
+    lines = ["", "", "a", "a `b", "c` d", "# a", "```", "````", "``` a", "```a`", "~~~", "<!--", "-->", "<p>", "[a]:"]
+    leads = ["", "", "", "", "", "", "  ", "    ", "\t", "- ", "> "]
+
+    def code_in(content):
+        code = markdown.CodeMap(content)
+        return [at for at, letter in enumerate(content) if at in code and not letter.isspace()]
+
+    texts = ["\n".join(dice.choice(leads) + dice.choice(lines) for _ in range(10)) for _ in range(1000)]
+    by_parts = {content: code_in(content) for content in texts}
+    monkeypatch.setattr(markdown, "_fresh_starts", lambda content, at: [at])
+    assert [content for content in texts if by_parts[content] != code_in(content)] == []
 
 
 def instance(shape, dice):
