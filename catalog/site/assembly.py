@@ -26,36 +26,38 @@ FEEDS = ("catalog.json", "llms.txt", "badge.svg")
 class Site:
     def __init__(self, context: Context, settings: Settings, report: "Report | None" = None) -> None:
         self.context, self.settings = context, settings
-        marks: dict[str, entries.Mark] = {}
+        self._marks: dict[str, entries.Mark] = {}
         self.pages: list[Page] = []
         if report:
             from catalog.site import changes
 
-            marks = changes.marks(report)
+            self._marks = changes.marks(report)
             self.pages += changes.changes_pages(report, context)
-        self._listed = overview.rows(context, {identifier: mark.type for identifier, mark in marks.items()})
-        self.pages += (entries.entry_page(entry, context, marks) for entry in context.catalog.entries)
+        self._listed = overview.rows(context, {identifier: mark.type for identifier, mark in self._marks.items()})
+        self.pages += map(entries.entry_page, context.catalog.entries)
         self.pages += (overview.home(context, self._listed, settings), *overview.listings(self._listed))
         self.pages += (*overview.permissions(context, self._listed), *health.health_pages(context))
         self.redirects = list(entries.redirects(context.catalog, report))
 
     def write_pages(self, destination: Destination, workers: Workers, progress: Progress | None = None) -> None:
-        prefix = self.settings.prefix
         revision = digest(*self._template_texts())
-        frame = digest(revision, repr(self.settings))
-        pending = [
-            page
-            for page in (*self.pages, *self.redirects)
-            if destination.needs(digest(frame, page), *(prefix + path for path in outputs(page)))
-            or self.settings.embedded  # another theme's frame may have changed
-        ]
-        pending.sort(key=lambda page: -page.size)  # so that no worker is left with a long one at the end
         work = partial(write_pages, self.settings, revision, destination.folder)
-        done = 0
-        for count in workers.run(work, ((page, page.size) for page in pending), sum(page.size for page in pending)):
-            done += count
+        for _ in workers.run(work, self._outdated(destination, digest(revision, repr(self.settings)), progress)):
+            pass
+
+    def _outdated(self, destination: Destination, frame: str, progress: Progress | None) -> Iterator[tuple[Page, int]]:
+        """The longest come first, so that no worker is left with one at the end."""
+        by_url = {entry.url: entry for entry in self.context.catalog.entries}
+        pages = sorted((*self.pages, *self.redirects), key=lambda page: -page.size)
+        for done, page in enumerate(pages, 1):
+            if entry := by_url.get(page.url):
+                page = page._replace(data=entries.entry_data(entry, self.context, self._marks))
+            paths = (self.settings.prefix + path for path in outputs(page))
+            # Another theme's frame may have changed, for all that we know.
+            if destination.needs(digest(frame, page), *paths) or self.settings.embedded:
+                yield page, page.size
             if progress:
-                progress("Rendering", done, len(pending))
+                progress("Rendering", done, len(pages))
 
     def write_files(self, destination: Destination, workers: Workers, articles: Sequence[Article]) -> None:
         catalog, prefix = self.context.catalog, self.settings.prefix

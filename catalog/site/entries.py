@@ -25,11 +25,16 @@ class Mark(NamedTuple):
     url: str
 
 
-def entry_page(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> Page:
+def entry_page(entry: Entry) -> Page:
+    """Without its data, which is too much to hold for every entry at once."""
+    return Page(entry.url, entry.name, "entry", {}, BROWSE, entry.basic, 4_000 + len(entry.body))
+
+
+def entry_data(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> dict[str, object]:
     own = Counter(finding.severity for finding in context.catalog.findings_of.get(entry.id, ()))
     holders = context.holders.get(entry.id, ())
     group = entry.group if entry.group != entry.name else ""
-    data = {
+    return {
         "subtitle": entry.title if words(entry.title) != words(entry.name) else "",
         "trail": (
             Link(noun(entry.kind, 2), kind_url(entry.kind)),
@@ -43,7 +48,6 @@ def entry_page(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> Pag
         "mark": marks.get(entry.id),
         "levels": {level: compose(entry, level, context) for level in LEVELS},
     }
-    return Page(entry.url, entry.name, "entry", data, BROWSE, entry.basic, 4_000 + len(entry.body))
 
 
 def redirects(catalog: Catalog, report: "Report | None") -> Iterator[Page]:

@@ -98,7 +98,7 @@ def outputs(page: Page) -> list[str]:
     return [page.url, *(pages.level_url(page.url, level) for level in page.data.get("levels", ()))]
 
 
-def write_pages(settings: Settings, revision: str, folder: Path, batch: Sequence[Page]) -> int:
+def write_pages(settings: Settings, revision: str, folder: Path, batch: Sequence[Page]) -> None:
     """`revision` changes with the templates, which a server may have loaded before an edit."""
     templates = _templates(settings.template_folders, revision)
     with Cache() as cache:
@@ -113,7 +113,6 @@ def write_pages(settings: Settings, revision: str, folder: Path, batch: Sequence
             write(folder, settings.prefix + page.url, html)
             for level, parts in page.data.get("levels", {}).items():
                 write(folder, settings.prefix + pages.level_url(page.url, level), to_markdown(page.title, parts))
-    return len(batch)
 
 
 def _html(page: Page, settings: Settings, templates: jinja2.Environment, cache: Cache) -> str:

@@ -114,7 +114,7 @@ def _add(documents: Sequence[Fields], shards: list[list[str]], workers: Workers)
         rows = [stored.get(key) or "" for key in keys]
         missing = [at for at, row in enumerate(rows) if not row]
         work = [(documents[at], len(documents[at].body) // 3) for at in missing]
-        made = (row for batch in workers.run(_rows, work, sum(size for _, size in work)) for row in batch)
+        made = (row for batch in workers.run(_rows, work) for row in batch)
         for at, row in zip(missing, made, strict=True):
             rows[at] = row
             stored.put(keys[at], row)

@@ -6,6 +6,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from catalog.model import CatalogError
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-WORTH_A_POOL = 600_000  # characters of work
-_BATCH = 150_000
+WORTH_A_POOL = 5  # batches
+_BATCH = 150_000  # characters of work
 _MOST_PROCESSES = 6  # each holds its own lexers and templates
 
 
@@ -38,18 +39,18 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
         self._pool = None
 
-    def run(
-        self, work: Callable[[list[Item]], Result], items: Iterable[tuple[Item, int]], total: int
-    ) -> Iterator[Result]:
-        """Each item comes with its size, and `total` is their sum. Results come in order, one for each batch."""
-        if total < WORTH_A_POOL or self._count == 1 or not (pool := self._started()):
-            yield from map(work, _batches(items))
+    def run(self, work: Callable[[list[Item]], Result], items: Iterable[tuple[Item, int]]) -> Iterator[Result]:
+        """Each item comes with its size. Results come in order, one for each batch."""
+        batches = _batches(items)
+        first = list(islice(batches, WORTH_A_POOL))
+        if len(first) < WORTH_A_POOL or self._count == 1 or not (pool := self._started()):
+            yield from map(work, chain(first, batches))
             return
         from concurrent.futures import BrokenExecutor
 
         waiting: deque[Future[Result]] = deque()
         try:
-            for batch in _batches(items):
+            for batch in chain(first, batches):
                 waiting.append(pool.submit(work, batch))
                 if len(waiting) > 8 * self._count:
                     yield waiting.popleft().result()
