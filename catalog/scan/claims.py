@@ -54,6 +54,8 @@ def claim_all(files: Files, config: Config) -> Claims:
     _follow_siblings(claims)
     _merge_links(claims, files)
     _report_strays(claims, loose, files, selection)
+    for path in loose:
+        files.forget(path)
     claims.skipped.sort()
     return claims
 

@@ -1,4 +1,4 @@
-"""A tree seen as text and data, each file decoded and parsed at most once."""
+"""A tree seen as text and data, each file decoded and parsed once."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -29,6 +29,11 @@ class Files:
                 except Unreadable as failure:
                     self.failures[path] = failure
         return self._sources[path]
+
+    def forget(self, path: str) -> None:
+        """Free the text of a file that is unlikely to be asked for again."""
+        self._sources.pop(path, None)
+        self._memo.pop((_document, path), None)
 
     def document(self, path: str) -> Document:
         """A data file by its extension, or the header of any other file."""
