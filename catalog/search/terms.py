@@ -46,7 +46,7 @@ def is_cjk(term: str) -> bool:
     return _CJK_RUN.match(term) is not None
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """Folds plurals and the commonest verb endings. It need only map kindred words together, not make real ones."""
     if len(word) > 4 and word.endswith("ies"):

@@ -5,6 +5,7 @@ depend on another, and can be cached.
 """
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from catalog.model import Entry
@@ -80,8 +81,12 @@ def _count(text: str, *, keep_all: bool) -> tuple[dict[str, int], int]:
     found = pieces(text)
     counts: dict[str, int] = {}
     for piece, count in Counter(found).items():
-        for word in split_piece(piece):
-            if len(word) <= _LONGEST_TERM and (keep_all or word not in STOP_WORDS):
-                term = stem(word)
-                counts[term] = counts.get(term, 0) + count
+        for term in _terms(piece, keep_all):
+            counts[term] = counts.get(term, 0) + count
     return counts, len(found)
+
+
+@lru_cache(maxsize=50_000)
+def _terms(piece: str, keep_all: bool) -> tuple[str, ...]:
+    found = (word for word in split_piece(piece) if len(word) <= _LONGEST_TERM)
+    return tuple(stem(word) for word in found if keep_all or word not in STOP_WORDS)

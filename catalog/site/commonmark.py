@@ -1,4 +1,4 @@
-"""markdown-it-py, set up for prompts, with two shortcuts for speed. A test holds its output to the stock parser's."""
+"""markdown-it-py, set up for prompts, with three shortcuts for speed. A test holds its output to the stock parser's."""
 
 import re
 from collections import defaultdict
@@ -14,6 +14,9 @@ from markdown_it.token import Token
 
 # A rule that is not named here may start with anything.
 _OPENERS = {"fence": "`~", "blockquote": ">", "hr": "*-_", "list": "*-+0123456789", "reference": "[", "heading": "#"}
+_OPENERS["flat_list"] = "-"
+# Items of one line that can only be a paragraph, and then something that cannot belong to the list.
+_FLAT_LIST = re.compile(r"(?:- (?:[A-Za-z]|\*\*\w|`\w|\[[ x]\] )[^\n]*+(?<!\s)\n)++(?=\n*+\Z|\n++[^\s-])")
 _UNDERLINE = re.compile(r"^[ \t>]*+(?:=++|-++)[ \t]*+$", re.MULTILINE)
 
 # Text in which nothing can be markup, but for code spans and bold whose ends are beyond doubt.
@@ -21,6 +24,7 @@ _PLAIN = r"(?:[^\n\\`*_~&<\[]++|(?<=[^\W_])_(?=[^\W_])|[&<](?= )|\[[^\n\\`*_~&<\
 _CODE = r"`(?! )[^`\n]++(?<! )`(?!`)"
 _BOLD = rf"\*\*(?=[^\W_]){_PLAIN}++(?:(?<=[^\W_])\*\*(?!\*)|(?<=[:.)?!])\*\*(?![^ \n]))"
 _SIMPLE = re.compile(rf"(?:{_PLAIN}|{_CODE}|{_BOLD}|(?<! )\n(?![ \t]))*+")
+_ITEM_OPEN, _ITEM_CLOSE = (Token("html_block", "", 0, content=tag) for tag in ("<li>", "</li>\n"))
 _CODE_OR_BOLD = re.compile(r"`([^`]+)`|\*\*([^*]+)\*\*")
 
 
@@ -35,6 +39,7 @@ def stock_parser(renderer: type[RendererHTML] = RendererHTML) -> MarkdownIt:
 def parser(renderer: type[RendererHTML] = RendererHTML) -> MarkdownIt:
     markdown = stock_parser(renderer)
     ruler = markdown.block.ruler
+    ruler.before("list", "flat_list", _flat_list)
     names = dict(zip(ruler.getRules(""), ruler.get_active_rules(), strict=True))
     chains = {
         chain: [_dispatcher([(names[rule], rule) for rule in ruler.getRules(chain)])]
@@ -55,7 +60,7 @@ def _note_underlines(state: StateCore) -> None:
 def _dispatcher(rules: Sequence[tuple[str, RuleFuncBlockType]]) -> RuleFuncBlockType:
     """One rule in place of a chain, which tries only those that can start with the line's first character."""
     general = [(name, rule) for name, rule in rules if name not in _OPENERS and name != "html_block"]
-    by_opener = defaultdict(lambda: general)
+    by_opener: dict[str, list[tuple[str, RuleFuncBlockType]]] = defaultdict(lambda: general)
     for opener in "".join(_OPENERS.values()):
         by_opener[opener] = [named for named in rules if named in general or opener in _OPENERS.get(named[0], "")]
 
@@ -71,6 +76,19 @@ def _dispatcher(rules: Sequence[tuple[str, RuleFuncBlockType]]) -> RuleFuncBlock
         return False
 
     return dispatch
+
+
+def _flat_list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """The commonest block of a prompt."""
+    if state.level or not (found := _FLAT_LIST.match(state.src, state.bMarks[line])):
+        return False
+    items = found[0][2:-1].split("\n- ")
+    state.push("bullet_list_open", "ul", 1)
+    for item in items:
+        state.tokens += _ITEM_OPEN, Token("inline", "", 0, content=item), _ITEM_CLOSE
+    state.push("bullet_list_close", "ul", -1)
+    state.line = line + len(items)
+    return True
 
 
 def _inline(state: StateCore) -> None:

@@ -51,7 +51,7 @@ class Workers:
         waiting: deque[Future[Result]] = deque()
         try:
             for batch in chain(first, batches):
-                waiting.append(pool.submit(work, batch))
+                waiting.append(pool.submit(_tidily, work, batch))
                 if len(waiting) > 8 * self._count:
                     yield waiting.popleft().result()
             while waiting:
@@ -85,9 +85,16 @@ def _batches(items: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
         yield batch
 
 
+def _tidily(work: Callable[[list[Item]], Result], batch: list[Item]) -> Result:
+    """Parsing makes many objects and few cycles, so they are looked for once a batch, among its own objects."""
+    result = work(batch)
+    gc.collect(0)
+    return result
+
+
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, once
-    gc.set_threshold(200_000, 50, 100)  # parsing makes many objects and few cycles
+    gc.disable()  # see _tidily
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 

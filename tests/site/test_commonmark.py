@@ -7,6 +7,8 @@ from catalog.site.commonmark import parser, stock_parser
 FAST, STOCK = parser(), stock_parser()
 INLINE = [*'ab1é *_`[]()<>&\\~!:."\n\t\u00a0²', "**", "**a**", "**a:**", "`a`", "[a]", "&amp;", "<a@b.c>", "a_b"]
 BLOCK = [
+    "- a\n",
+    "- [ ] ",
     "\n",
     "\n\n",
     "- ",
