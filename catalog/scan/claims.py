@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from catalog.config import Config, matches
 from catalog.dialects import DIALECTS
 from catalog.dialects.kit.protocol import Claim, collection_of, is_documentation
-from catalog.model import Finding, Skipped
+from catalog.model import Finding, Severity, Skipped
 from catalog.scan.selection import DEFINITION_FOLDERS, Selection
 from catalog.scan.sidecars import is_sidecar
 from catalog.suggest import nearest
@@ -163,15 +163,20 @@ def _report_strays(claims: Claims, loose: list[str], files: Files, selection: Se
 
 
 def _named_like_a_definition(path: str) -> bool:
-    """Markdown in a folder of agents, or the standing instructions that are named after a host, in capitals."""
+    return path.endswith(".md") and (_is_standing(path) or basename(parent(path)) in ("agents", "subagents"))
+
+
+def _is_standing(path: str) -> bool:
+    """Standing instructions are named after a host, in capitals."""
     name = basename(path).removesuffix(".md")
-    standing = name.isupper() and name.lower() in ("agents", *DIALECTS)
-    return path.endswith(".md") and (standing or basename(parent(path)) in ("agents", "subagents"))
+    return name.isupper() and name.lower() in ("agents", *DIALECTS)
 
 
 def empty_file(path: str) -> Finding:
     remedy = "Fill it in, or remove it."
-    return Finding(rule="empty-file", severity="warning", path=path, message="The file is empty", remedy=remedy)
+    # Standing instructions that say nothing do no harm.
+    severity: Severity = "note" if _is_standing(path) else "warning"
+    return Finding(rule="empty-file", severity=severity, path=path, message="The file is empty", remedy=remedy)
 
 
 def _unreadable(path: str, files: Files) -> Finding:

@@ -57,7 +57,13 @@ def test_an_empty_or_binary_file_is_one_finding(content):
     # An empty settings file is sound, and only its content tells that a `module.yaml` is a manifest.
     for path in SAMPLES.keys() - {".codex/config.toml", "src/sea/module.yaml"}:
         findings = catalog_of(SAMPLES | {path: content}).findings
-        assert sum(finding.path == path and finding.severity != "note" for finding in findings) == 1, path
+        own = [one for one in findings if one.path == path and (one.severity != "note" or one.rule == "empty-file")]
+        assert len(own) == 1, path
+
+
+def test_empty_standing_instructions_are_only_a_note():
+    [finding] = catalog_of({"AGENTS.md": ""}).findings
+    assert (finding.rule, finding.severity) == ("empty-file", "note")
 
 
 @pytest.mark.parametrize(
