@@ -25,6 +25,7 @@ types:
     escapes:
       # The host has no escape of its own. Markdown and the shell both read `\{` as `{`.
       - ['([!@])\{', '\1\\{']
+      - ['(?<!\S)!`', '\\!`']
   agent:
     path: agents/{name}.md
     template: agent.md.j2
