@@ -126,6 +126,6 @@ def _read_placeholders(reader: Reader, document: Document, prompt: str) -> tuple
         if "{{args}}" not in prompt or match[0].startswith("{"):
             reader.foreign_placeholder(match[0], document.find(_PROMPT, match[0]), "{{args}}")
     for match in _FOREIGN_SHELL.finditer(prompt):
-        # Not exact: the command would start to run.
-        reader.foreign_placeholder(match[0], document.find(_PROMPT, match[0]), f"!{{{match[1]}}}", exact=False)
+        if not in_shell[match.start()]:  # and not exact, since the command would start to run
+            reader.foreign_placeholder(match[0], document.find(_PROMPT, match[0]), f"!{{{match[1]}}}", exact=False)
     return tuple(filter(None, shell_commands))
