@@ -8,6 +8,8 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Generic, Keyword, Literal, Name, Operator, String, _TokenType
 from pygments.util import ClassNotFound
 
+from catalog import limits
+
 # Lexers are patterns, and some take quadratic time. Only these, which are in wide use, meet untrusted text.
 _LANGUAGES = frozenset(
     "bash bicep c c# c++ clojure console cpp cs csharp css dart diff docker dockerfile elixir go graphql groovy hcl "  # noqa: SIM905
@@ -16,8 +18,6 @@ _LANGUAGES = frozenset(
     "xml yaml zsh markdown md".split()
 )
 _ALIASES = {"yml": "yaml", "jsonc": "json", "json5": "json", "pwsh": "powershell", "tf": "terraform", "vue": "html"}
-LONGEST_BLOCK = 60_000
-LONGEST_LINE = 2_000
 _CLASSES = {
     Comment: "c",
     Keyword: "k",
@@ -40,7 +40,7 @@ _CLASSES = {
 
 def highlight(code: str, language: str) -> str:
     language = _ALIASES.get(language.lower(), language.lower())
-    fits = len(code) <= LONGEST_BLOCK and max(map(len, code.split("\n"))) <= LONGEST_LINE
+    fits = len(code) <= limits.HIGHLIGHTED_BLOCK and max(map(len, code.split("\n"))) <= limits.HIGHLIGHTED_LINE
     lexer = _lexer(language) if fits and language in _LANGUAGES else None
     if not lexer:
         return escape(code, quote=False)

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
+from catalog import limits
 from catalog.levels.blocks import Link, Prose
 from catalog.site.commonmark import parser
 from catalog.site.highlight import highlight
@@ -35,13 +36,18 @@ class Rendered(NamedTuple):
 def render(prose: Prose, prefix: str) -> Rendered:
     """Ids start with `prefix`. The links of `prose` hold addresses that are ready for the page."""
     links = {link.text: link for link in prose.links}
-    if prose.language != "markdown":
-        return Rendered(_link_names(_code_block(prose.text.strip("\n"), prose.language), links), [])
+    if prose.language != "markdown" or not _is_within_limits(prose.text):
+        language = "" if prose.language == "markdown" else prose.language
+        return Rendered(_link_names(_code_block(prose.text.strip("\n"), language), links), [])
     markdown = _markdown()
     tokens = markdown.parse(prose.text)
     headings = _arrange_headings(tokens, prefix)
     state = {"links": links, "prefix": prefix, "ids": {heading.id for heading in headings}, "open": []}
     return Rendered(_link_names(markdown.renderer.render(tokens, markdown.options, state), links), headings)
+
+
+def _is_within_limits(text: str) -> bool:
+    return len(text) <= limits.FORMATTED_CHARACTERS and text.count("[") <= limits.FORMATTED_BRACKETS
 
 
 def anchor(text: str) -> str:

@@ -106,6 +106,16 @@ def test_a_megabyte_of_brackets_anywhere_in_any_dialect(tmp_path):
     assert done.returncode == 0, done.stderr[-500:]
 
 
+def test_megabytes_of_markup_are_built_into_pages(tmp_path):
+    bodies = {
+        f"a{n}": piece * (MEGABYTE // len(piece)) for n, piece in enumerate(("[", "![", "{", "[a\n", "**a", "# a\n"))
+    }
+    bodies["short"] = "[" * 100_000
+    write(tmp_path, {f".claude/agents/{name}.md": agent(name, body=body) for name, body in bodies.items()})
+    assert capped(tmp_path, "-m", "catalog", "build").returncode == 0
+    assert "[" * MEGABYTE in (tmp_path / "site/entries/dot-claude/agents/a0.html").read_text("utf-8")
+
+
 def test_a_gitignore_of_many_stars(tmp_path):
     write(
         tmp_path, {".gitignore": "*a" * 40 + "b\n" + "**/" * 40 + "b\n", "a" * 100 + "/a" * 40 + f"/{AGENT}": agent()}
