@@ -192,6 +192,17 @@ class DiskTree(Tree):
             problem = f"The file cannot be read: {error.strerror}"
             raise Unreadable("unreadable-file", problem, "Check its permissions.") from error
 
+    def state(self) -> object:
+        """Differs from that of an earlier tree if anything in it was edited since."""
+        return {path: self._stamp(path) for path in self.listing.files}, self.listing.links, self.listing.unlisted
+
+    def _stamp(self, path: str) -> tuple[int, ...]:
+        try:
+            status = os.lstat(self._prefix + path)
+        except OSError:
+            return ()
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
     def _walk(self, enter: Callable[[str], bool]) -> Listing:
         files: list[str] = []
         links: dict[str, str] = {}

@@ -1,6 +1,5 @@
 """A catalogue that follows the disk, for a process that outlives an edit."""
 
-import os
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -28,17 +27,8 @@ class Watched:
             project = Project.open(self._folder)
             tree = project.tree()
             # Taken before the files are read, so that an edit during the reading shows next time.
-            stamps = {path: _stamp(os.path.join(project.root, path)) for path in tree.listing.files}
-            state = project, stamps, tree.listing.links, tree.listing.unlisted
+            state = project, tree.state()
             if self._last is None or self._last[0] != state:
                 self._last = state, Snapshot(Discovery(analyze(tree, project.config)), tree)
             require_content(self._last[1].discovery.catalog, project.root)
             return self._last[1]
-
-
-def _stamp(path: str) -> tuple[int, ...]:
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

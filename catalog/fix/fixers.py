@@ -39,7 +39,7 @@ _STAGES: tuple[dict[str, Fixer], ...] = (
         "wrong-name": names.reference,
     },
 )
-MARKERS, SYNTAX, MEANING = range(len(_STAGES))
+SYNTAX, MEANING = 1, 2  # places in _STAGES
 FIXERS = {rule: fixer for fixers in _STAGES for rule, fixer in fixers.items()}
 
 

@@ -1,8 +1,6 @@
 """Live reload. MkDocs would poll every file under the root, `.git` and `node_modules` too, so we look for ourselves."""
 
 import atexit
-import contextlib
-import os
 import shutil
 import tempfile
 import threading
@@ -37,12 +35,6 @@ def watch(server: LiveReloadServer, project: Project, folder: Path | None = None
 
 def _state(project: Project) -> object:
     try:
-        listing = project.tree().listing
+        return project.tree().state()
     except CatalogError:
         return None
-    files = {}
-    for path in listing.files:
-        with contextlib.suppress(OSError):
-            status = os.stat(project.root / path)
-            files[path] = status.st_mtime_ns, status.st_size
-    return files, listing.links

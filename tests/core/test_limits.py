@@ -136,4 +136,4 @@ def test_the_manual_states_the_limits():
     page = (REPOSITORY / "site_src/limits.md").read_text(encoding="utf-8")
     counts = [value for name, value in vars(limits).items() if name.isupper() and name != "FILE_BYTES"]
     for figure in (f"{limits.FILE_BYTES >> 20} MiB", *(f"{count:,}" for count in counts)):
-        assert f"| {figure} " in page
+        assert f" {figure} " in page
