@@ -39,7 +39,7 @@ _STAGES: tuple[dict[str, Fixer], ...] = (
         "wrong-name": names.reference,
     },
 )
-SYNTAX, MEANING = 1, 2  # places in _STAGES
+MEANING = len(_STAGES) - 1  # the last stage
 FIXERS = {rule: fixer for fixers in _STAGES for rule, fixer in fixers.items()}
 
 

@@ -94,7 +94,7 @@ def _capabilities(entry: Entry, context: Context) -> tuple[Block, ...]:
 
 def _commands(entry: Entry) -> tuple[Block, ...]:
     items: list[Text] = [(code(command.usage),) for command in entry.commands]
-    if len(items) > 8:
+    if len(items) > _SHOWN:
         return bullets(items, "inline")
     return table((), [((code(command.usage),), (_clip(command.description),)) for command in entry.commands])
 

@@ -22,6 +22,7 @@ _ABILITIES = re.compile(
     r"capabilit|expertise|abilities|competenc|specialt|responsibilit|knowledge|focus|skills|what you", re.IGNORECASE
 )
 _HEADING_OR_FENCE = re.compile(r"^(?:(#{1,6}) +([^\n]*)| {0,3}(`{3,}|~{3,}))", re.MULTILINE)
+_CONFINES = re.compile(r"sandbox|permission|read.?only|disallowed", re.IGNORECASE)
 _ACTIONS = {"write": "change files", "shell": "run commands", "network": "reach the web"}
 _MOST = 30
 
@@ -144,17 +145,27 @@ def _needs(entry: Entry, context: Context) -> Iterator[Trouble]:
                 f"It calls {series([code(link.text) for link in dict.fromkeys(agents)])}, from a plugin that is not here. Install that too.",
             ),
         )
-    loading = {reference.via for reference in entry.references if reference.target}
-    example = next((f" such as {code(one.usage)}" for one in entry.commands if one.name in loading), "")
-    if entry.commands and (
-        loaded := {r.target for r in entry.references if r.declared and r.target and not r.delegates}
-    ):
-        yield Trouble(
-            (f"A command{example} cannot find its file",),
-            (
-                f"It loads {counted(len(loaded), 'other file')} on demand. Install it together with them; {code(basename(entry.path or ''))} alone is not enough.",
-            ),
-        )
+    yield from _companions(entry, context)
+
+
+def _companions(entry: Entry, context: Context) -> Iterator[Trouble]:
+    """The files that it loads when it needs them, which a copy of its own file would lack."""
+    found = (r for r in entry.references if r.target_path and r.target_path != entry.path and r.paths)
+    loaded = {r.target_path: r for r in found if not r.delegates and r.relation != "member"}
+    if entry.kind not in ("agent", "command", "skill") or not loaded:
+        return
+    loading = {reference.via for reference in loaded.values()}
+    example = next((command.usage for command in entry.commands if command.name in loading), "")
+    named = [context.target(reference) for reference in loaded.values()][:3]
+    more = f" and {counted(len(loaded) - len(named), 'more file')}" if len(loaded) > len(named) else ""
+    yield Trouble(
+        (f"A command such as {code(example)} cannot find its file" if example else "It cannot find one of its files",),
+        (
+            "It refers to ",
+            *joined(named),
+            f"{more}. Keep each in its place when you install it; {code(basename(entry.path or ''))} alone is not enough.",
+        ),
+    )
 
 
 def _limits(entry: Entry) -> Iterator[Trouble]:
@@ -164,6 +175,7 @@ def _limits(entry: Entry) -> Iterator[Trouble]:
                 (f"It never uses {code(use.text)}",), (f"It asks for that tool and will not get it: {use.refusal}.",)
             )
     lacking = [action for capability, action in _ACTIONS.items() if capability not in entry.capabilities]
+    settings = [code(f"{label}: {value}") for label, value in entry.facts if _CONFINES.search(label)]
     if entry.kind == "agent" and lacking and entry.tools is not None:
         names = [code(use.text) for use in entry.tools if not use.refusal]
         has = (
@@ -176,6 +188,11 @@ def _limits(entry: Entry) -> Iterator[Trouble]:
         yield Trouble(
             (f"It says that it cannot {series(lacking, 'or')}",),
             (f"That is by design: it has {has}. Do that part yourself, or add a tool to its list.",),
+        )
+    elif entry.kind == "agent" and lacking and settings:
+        yield Trouble(
+            (f"It says that it cannot {series(lacking, 'or')}",),
+            (f"It runs with {series(settings)}. Do that part yourself, or allow it more.",),
         )
     if entry.model and entry.model != "inherit":
         yield Trouble(

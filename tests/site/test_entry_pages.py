@@ -97,6 +97,7 @@ def test_source_lines_link_to_the_repository(tmp_path):
         ("tools: Read, mcp__gauge__read\n", "Go.", "Set GAUGE_TOKEN"),
         ("tools: Read, AskUserQuestion\n", "Go.", "never uses AskUserQuestion"),
         ("tools: Read\n", "Go.", "cannot change files, run commands or reach the web"),
+        ("", "Read [the offsets](offsets.txt).", "It refers to offsets.txt. Keep each"),
         ("model: opus\n", "Go.", "asks for opus"),
         ("", "Go.", f"It is loaded from {AGENT}"),
         (
@@ -108,14 +109,20 @@ def test_source_lines_link_to_the_repository(tmp_path):
 )
 def test_troubleshooting_is_derived_from_the_entry(tmp_path, extra, body, expected):
     servers = '{"mcpServers": {"gauge": {"command": "gauge", "env": {"GAUGE_TOKEN": "${GAUGE_TOKEN}"}}}}'
-    site = BuiltSite.of(tmp_path, {AGENT: agent(extra=extra, body=body), ".mcp.json": servers})
+    site = BuiltSite.of(
+        tmp_path, {AGENT: agent(extra=extra, body=body), ".mcp.json": servers, ".claude/agents/offsets.txt": "0"}
+    )
     assert expected in site.page("tides").text("troubleshooting")
 
 
-def test_troubleshooting_tells_of_rivals_and_injected_commands(tmp_path):
+def test_troubleshooting_tells_of_rivals_sandboxes_and_injected_commands(tmp_path):
     files = {AGENT: agent(), ".claude/agents/old.md": agent(), ".gemini/commands/go.toml": 'prompt = "!{git log}"'}
+    files[".codex/agents/far.toml"] = (
+        'name="far"\ndescription="d"\ndeveloper_instructions="Go"\nsandbox_mode="read-only"'
+    )
     site = BuiltSite.of(tmp_path, files)
     assert "shared with .claude/agents/old.md" in site.page(AGENT).text("troubleshooting")
+    assert "runs with sandbox_mode: read-only" in site.page("far").text("troubleshooting")
     assert "runs git log" in site.page("go").text("troubleshooting")
 
 
