@@ -52,6 +52,8 @@ def load(folder: Path) -> Config:
             raise CatalogError(f"{file}:{source.span(problem.offset).line}: {problem.message}. {problem.remedy}")
     if block is None:
         return Config()
+    if len(block) == 3 and isinstance(item := document.get(*block[:2]), dict) and len(item) > 1:
+        raise CatalogError(f"{file}:{document.key_span(*block).line}: Indent the options further than `catalog:`.")
     return parse(document.get(*block), file, lambda keys: f"{file}:{document.key_span(*block, *keys).line}")
 
 

@@ -90,5 +90,5 @@ def require_content(catalog: Catalog, root: Path) -> None:
         raise CatalogError(
             f"No agent definitions were found under {root.resolve()}.{passed}\n"
             "Run catalog in the repository that holds them, or give that folder as ROOT."
-            + (" To read what was passed over, list it under `include` (see `catalog init`)." if passed else "")
+            + (" To read what was passed over, see `include` and `exclude` (`catalog init`)." if passed else "")
         )

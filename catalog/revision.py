@@ -81,7 +81,8 @@ class Repository:
         from catalog.suggest import nearest
 
         near = nearest(revision, self._answer("for-each-ref", "--format=%(refname:short)").split(), limit=1)
-        hint = f" Did you mean `{near[0]}`?" if near else ""
+        usual = self.default_branch()
+        hint = f" Did you mean `{near[0]}`?" if near else f" The default branch is `{usual}`." * bool(self.find(usual))
         raise CatalogError(
             f"{unknown}.{hint}\nTo fetch it and list the branches, run: git fetch --all && git branch -a"
         )

@@ -27,6 +27,28 @@ _COMMANDS = (
     "init",
     "mcp",
 )
+# What other tools call these jobs.
+_SYNONYMS = {
+    "lint": "check",
+    "validate": "check",
+    "fix": "check --fix",
+    "scan": "list",
+    "ls": "list",
+    "diff": "report",
+    "find": "search",
+    "create": "new",
+    "rules": "explain",
+    "help": "--help",
+    "version": "--version",
+}
+
+
+def _meant(word: str) -> str:
+    if word in _SYNONYMS:
+        return _SYNONYMS[word]
+    if os.path.exists(word):
+        return f"check {word}"
+    return next(iter(nearest(word, _COMMANDS, limit=1)), "")
 
 
 class _Commands(click.Group):
@@ -35,8 +57,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
-            near = nearest(cmd_name, _COMMANDS, limit=1)
-            ctx.fail(f"No such command '{cmd_name}'." + (f" Did you mean '{near[0]}'?" if near else ""))
+            meant = _meant(cmd_name)
+            ctx.fail(f"No such command '{cmd_name}'." + (f" Did you mean '{meant}'?" if meant else ""))
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
@@ -44,7 +66,10 @@ class _Commands(click.Group):
 @click.group("catalog", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="catalog", message="%(prog)s %(version)s")
 def cli() -> None:
-    """Check the AI-agent definitions in a folder, and turn them into a searchable site."""
+    """Check the AI-agent definitions in a folder, and turn them into a searchable site.
+
+    Start with `catalog check` or `catalog build`, in the repository that holds them.
+    """
 
 
 def main() -> None:

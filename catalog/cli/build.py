@@ -2,8 +2,7 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import terminal
-from catalog.pipeline import Project, require_content
+from catalog.cli import roots, terminal
 from catalog.reports import text
 
 
@@ -19,10 +18,10 @@ def command(root: Path, out: Path | None, site_url: str | None, strict: bool, ba
 
     if site_url and not site_url.startswith(("http://", "https://")):
         raise click.UsageError("--site-url must be a whole address, such as https://example.org/agents/.")
-    project = Project.open(root)
+    project = roots.open_project(root)
     with terminal.progress() as progress:
         catalog = project.analyze(progress)
-        require_content(catalog, project.root)
+        roots.require_content(catalog, project)
         report = None
         if base is not None:
             from catalog.diff import base_catalog, compare
@@ -35,5 +34,6 @@ def command(root: Path, out: Path | None, site_url: str | None, strict: bool, ba
     terminal.say(text.skipped(catalog.skipped))
     hint = "They are on the site; `catalog check` shows them here." if catalog.findings and not strict else ""
     terminal.say(text.summary(catalog, catalog.findings, hint))
+    roots.note_cut_references(project, catalog.findings)
     terminal.say(text.printable(f"Built the site. Open {built.home}"))
     terminal.finish(strict and (terminal.fails(catalog.findings, strict) or bool(built.warnings)))

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import terminal
+from catalog.cli import roots, terminal
 from catalog.model import Catalog, CatalogError, Finding, Skipped
-from catalog.pipeline import Project, require_content
+from catalog.pipeline import Project
 from catalog.reports import text
 from catalog.tree import ancestors
 from catalog.wording import counted
@@ -33,7 +33,8 @@ def command(
 ) -> None:
     """Report what is broken, and build nothing.
 
-    With FILEs, references are resolved against the whole tree, and only those files are reported on.
+    With FILEs, references are resolved against the whole tree, and only those files are reported on. A single
+    folder is the ROOT; to report on one folder of a tree, give --root as well.
     """
     if unsafe_fixes and not (fix or diff):
         raise click.UsageError("--unsafe-fixes needs --fix, or --diff for a preview.")
@@ -49,7 +50,7 @@ def command(
             return
     with terminal.progress() as progress:
         catalog = project.analyze(progress)
-    require_content(catalog, project.root)
+    roots.require_content(catalog, project)
     found = [finding for finding in catalog.findings if only is None or finding.path in only]
     skipped = [item for item in catalog.skipped if only is None or item.path in only]
     if output == "text":
@@ -69,14 +70,14 @@ def _target(paths: Sequence[Path], root: Path | None) -> tuple[Project, set[str]
         if not os.path.lexists(path):
             raise CatalogError(f"{path} does not exist. Give the folder that holds your definitions, or files in it.")
     if not paths or (root is None and len(paths) == 1 and paths[0].is_dir()):
-        return Project.open(paths[0] if paths else root or Path()), None
+        return roots.open_project(paths[0] if paths else root or Path()), None
     # A link is named for itself, wherever it leads.
     places = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
     folder = root or _folder_holding(places[0])
     for path, place in zip(paths, places, strict=True):
         if not place.is_relative_to(folder.resolve()):
             raise CatalogError(f"{path} is outside {folder.resolve()}. Give the tree that it belongs to with --root.")
-    project = Project.open(folder)
+    project = roots.open_project(folder)
     top = project.root.resolve()
     if any(top.is_relative_to(place) for place in places):
         return project, None
@@ -90,7 +91,7 @@ def _folder_holding(place: Path) -> Path:
     """The working folder, as for every command; for a file elsewhere, its own repository."""
     if place.is_relative_to(Path.cwd().resolve()):
         return Path()
-    return next((folder for folder in place.parents if (folder / ".git").exists()), Path())
+    return roots.repository_of(place) or Path()
 
 
 def _print_text(
@@ -101,10 +102,12 @@ def _print_text(
     only: Collection[str] | None,
     verbose: bool,
 ) -> None:
-    prefix = "" if project.root.resolve() == Path.cwd().resolve() else os.path.join(project.root, "")
+    prefix = roots.prefix(project)
     hints = []
     if only is not None:
         hints.append(f"Reported on {counted(len(only), 'file')} only.")
+        if not (found or skipped or _has_definition(catalog, only)):
+            hints.append("No definition is among the files given; `catalog list` shows where they are.")
     if found:
         from catalog.fix import is_fixable
 
@@ -115,6 +118,11 @@ def _print_text(
     terminal.say(text.findings(found, verbose=verbose, prefix=prefix))
     terminal.say(text.skipped(skipped, verbose=verbose))
     terminal.say(text.summary(catalog, found, " ".join(hints)))
+    roots.note_cut_references(project, found)
+
+
+def _has_definition(catalog: Catalog, paths: Collection[str]) -> bool:
+    return any(path in paths for entry in catalog.entries for path in (entry.path, entry.notes.path, *entry.bundled))
 
 
 def _print_for_ci(output: str, project: Project, found: Sequence[Finding], verbose: bool) -> None:

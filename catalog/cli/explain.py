@@ -7,8 +7,8 @@ from catalog.rules.grading import unknown_rule
 
 @click.command("explain")
 @click.argument("rule", required=False)
-@terminal.root_option
-def command(rule: str | None, root: object) -> None:
+@click.option("--root", hidden=True, expose_value=False)  # every command takes it
+def command(rule: str | None) -> None:
     """Explain a rule, or list them all."""
     if rule is None:
         terminal.say(f"{click.style(name.ljust(22), bold=True)}{RULES[name].summary}" for name in sorted(RULES))

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from click import style
 
-from catalog.cli import terminal
+from catalog.cli import roots, terminal
 from catalog.fix import diffs, loop
 from catalog.fix.loop import Change, Outcome
 from catalog.fix.writing import ChangedMeanwhile, write_atomically
-from catalog.pipeline import Project, require_content
+from catalog.pipeline import Project
 from catalog.reports.text import printable
 from catalog.syntax.source import decode
 from catalog.tree import Tree
@@ -28,8 +28,8 @@ def mend(project: Project, only: Collection[str] | None, *, write: bool, unsafe:
     """
     tree = project.tree()
     outcome = loop.mend(tree, project.config, only, unsafe=unsafe)
-    require_content(outcome.catalog, project.root)
-    prefix = "" if project.root.resolve() == Path.cwd().resolve() else os.path.join(project.root, "")
+    roots.require_content(outcome.catalog, project)
+    prefix = roots.prefix(project)
     if write:
         changed = {path for path in outcome.edits if _write(project.root / path, prefix + path, outcome, path)}
     else:

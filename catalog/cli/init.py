@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from catalog import config
-from catalog.cli import terminal
+from catalog.cli import roots, terminal
 from catalog.model import CatalogError
 
 _PLUGIN = """\
@@ -25,7 +25,7 @@ theme:
 
 
 @click.command("init")
-@terminal.root_option
+@terminal.root_argument
 @click.option("--ci", type=click.Choice(["github", "gitlab"]), help="Write workflows for pull requests and Pages.")
 @click.option(
     "--source",
@@ -45,8 +45,9 @@ def command(root: Path, ci: str | None, source: str | None) -> None:
 
 
 def _write_configuration(root: Path) -> None:
+    project = roots.open_project(root)
     existing = next((root / name for name in config.FILE_NAMES if (root / name).exists()), None)
-    if existing and config.load(root).file:
+    if project.config.file:
         terminal.say(f"{existing} already configures catalog; nothing was changed.")
     elif existing:
         raise CatalogError(
@@ -58,3 +59,4 @@ def _write_configuration(root: Path) -> None:
         (root / "catalog_pages" / ".gitkeep").touch()
         (root / "mkdocs.yml").write_text(_SITE + _PLUGIN, encoding="utf-8")
         terminal.say(f"Wrote {root / 'mkdocs.yml'} and {root / 'catalog_pages'}/. Next: catalog build")
+        roots.note_subfolder(project)

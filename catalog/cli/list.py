@@ -2,8 +2,7 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import terminal
-from catalog.pipeline import Project, require_content
+from catalog.cli import roots, terminal
 from catalog.reports import json_output, text
 
 
@@ -12,10 +11,10 @@ from catalog.reports import json_output, text
 @terminal.format_option("text", "json")
 def command(root: Path, output: str) -> None:
     """List what was found, and what was passed over."""
-    project = Project.open(root)
+    project = roots.open_project(root)
     with terminal.progress() as progress:
         catalog = project.analyze(progress)
-    require_content(catalog, project.root)
+    roots.require_content(catalog, project)
     if output == "json":
         terminal.say(json_output.dumps(json_output.listing(catalog)))
     else:

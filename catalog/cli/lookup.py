@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from catalog.cli import terminal
+from catalog.cli import roots, terminal
 from catalog.discovery import AmbiguousName, Discovery, UnknownName
 from catalog.pipeline import Project
 from catalog.reports.text import printable
@@ -17,6 +17,7 @@ def discover(project: Project) -> Discovery:
     if not catalog.entries:
         place = printable(str(project.root.resolve()))
         terminal.say(f"No agent definitions were found under {place}. Give their folder with --root.", err=True)
+        roots.note_subfolder(project)
     return Discovery(catalog)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from catalog import limits
-from catalog.cli import terminal
+from catalog.cli import roots, terminal
 from catalog.model import CatalogError
 from catalog.reports import text
 
@@ -35,12 +35,11 @@ def command(source: str | None, force: bool, dry_run: bool, root: Path, **flags:
 
     It gets the fewest tools that serve its actions, and is checked before it is written.
     """
-    from catalog.pipeline import Project
     from catalog.scaffold import making, requirements, telling
 
     document = None if source is None else requirements.read(*_read(source))
     wanted = requirements.gather(flags, document)
-    project = Project.open(root)
+    project = roots.open_project(root)
     made = making.make(project, wanted, force=force)
     prefix = os.path.join(Path(os.path.relpath(project.root)).as_posix(), "").removeprefix("./")
     if dry_run:
@@ -53,6 +52,7 @@ def command(source: str | None, force: bool, dry_run: bool, root: Path, **flags:
     if not aside:
         gap = [] if made.findings else [""]
         terminal.say([*gap, *map(text.printable, telling.explanation(made, prefix=prefix))])
+    roots.note_subfolder(project)
     terminal.finish(not made.passed)
 
 

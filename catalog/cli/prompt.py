@@ -2,15 +2,14 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import lookup, terminal
+from catalog.cli import lookup, roots, terminal
 from catalog.discovery import AmbiguousName, Discovery, prompts
 from catalog.model import Entry
-from catalog.pipeline import Project
 from catalog.reports import json_output
 from catalog.reports.text import printable
 
 
-@click.command("prompt")
+@click.command("prompt", short_help="Print the sub-agents or tools that a model carries.")
 @click.argument("name", required=False)
 @terminal.root_option
 @terminal.format_option("text", "openai")
@@ -19,7 +18,7 @@ def command(name: str | None, root: Path, output: str) -> None:
 
     NAME is an agent, or a team or plugin. Without it, every agent or tool is listed.
     """
-    project = Project.open(root)
+    project = roots.open_project(root)
     discovery = lookup.discover(project)
     with lookup.named():
         holder = None if name is None else _holder(discovery, lookup.from_root(name, project))

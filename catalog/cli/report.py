@@ -1,15 +1,22 @@
+import sys
 from pathlib import Path
 
 import click
 
-from catalog.cli import terminal
+from catalog.cli import roots, terminal
 from catalog.diff import compare_revisions
 from catalog.diff.gates import GATES, failures, parse_gates
-from catalog.pipeline import Project
 from catalog.reports import json_output, report_json
-from catalog.reports.links import links_for
+from catalog.reports.links import Links, links_for
 from catalog.reports.report_markdown import markdown
 from catalog.wording import series
+
+
+class _Unlinked(Links):
+    """On a terminal, the address of each source line would bury the text."""
+
+    def line(self, path: str, line: int = 0) -> str:
+        return ""
 
 
 @click.command("report")
@@ -34,14 +41,21 @@ def command(
 
     The head is compared with the commit where it left the base. Nothing in the repository is changed or run.
     """
+    # Not in a search such as `:/and so on...`: no branch or tag can hold two dots.
+    if ".." in base and not base.startswith(":"):
+        raise click.UsageError("--base takes one revision. Give the ends of a range as --base and --head.")
     gates = parse_gates(fail_on)
-    project = Project.open(root)
+    project = roots.open_project(root)
     with terminal.progress() as progress:
         report = compare_revisions(project, base, head, progress)
     if output == "json":
         terminal.say(json_output.dumps(report_json.report(report)))
+    elif sys.stdout and sys.stdout.isatty() and not (site_url or source_url):
+        terminal.say(markdown(report, _Unlinked()))
     else:
         terminal.say(markdown(report, links_for(project, report, site_url, source_url)))
+    if not (report.head.entries or report.changes):
+        roots.note_subfolder(project)
     if reasons := failures(report, gates):
         terminal.say(f"Failed on {series(reasons)}.", err=True)
     terminal.finish(bool(reasons))

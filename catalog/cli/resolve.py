@@ -3,9 +3,8 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import lookup, terminal
+from catalog.cli import lookup, roots, terminal
 from catalog.discovery import Match, replies
-from catalog.pipeline import Project
 from catalog.reports import json_output
 from catalog.reports.text import printable
 
@@ -20,7 +19,7 @@ def command(request: tuple[str, ...], agent: str | None, root: Path, output: str
 
     REQUEST is plain words, or a command as it is typed. Quote a `*`, which the shell would expand.
     """
-    project = Project.open(root)
+    project = roots.open_project(root)
     discovery = lookup.discover(project)
     asked = " ".join(request)
     agent = agent and lookup.from_root(agent, project)

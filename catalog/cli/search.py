@@ -2,8 +2,7 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import lookup, terminal
-from catalog.pipeline import Project
+from catalog.cli import lookup, roots, terminal
 from catalog.reports import json_output
 from catalog.reports.text import printable
 from catalog.wording import noun
@@ -13,10 +12,11 @@ from catalog.wording import noun
 @click.argument("query", nargs=-1, required=True)
 @terminal.root_option
 @terminal.format_option("text", "json")
-@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most results to give.")
+@click.option("--limit", type=click.IntRange(1), default=20, metavar="N", help="The most results.  [default: 20]")
 def command(query: tuple[str, ...], root: Path, output: str, limit: int) -> None:
     """Search the definitions, ranked as on the site."""
-    found = lookup.discover(Project.open(root)).search(" ".join(query))[:limit]
+    ranked = lookup.discover(roots.open_project(root)).search(" ".join(query))
+    found = ranked[:limit]
     if output == "json":
         results = [{"id": entry.id, "name": entry.name, "kind": entry.kind, "basic": entry.basic} for entry in found]
         terminal.say(json_output.dumps({"version": 1, "results": results}))
@@ -26,6 +26,8 @@ def command(query: tuple[str, ...], root: Path, output: str, limit: int) -> None
             terminal.say(
                 [f"- {click.style(printable(entry.name), bold=True)} ({about})", f"  - {printable(entry.basic)}"]
             )
+        if len(ranked) > limit:
+            terminal.say(f"The best {limit:,} of {len(ranked):,}; --limit shows more.", err=True)
     if not found:
         terminal.say("Nothing matches. Try fewer or more general words, or `catalog list`.", err=True)
     terminal.finish(not found)

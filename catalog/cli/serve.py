@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import terminal
+from catalog.cli import roots, terminal
 from catalog.model import CatalogError
-from catalog.pipeline import Project, require_content
 from catalog.reports import text
 
 _LOOPBACK = "127.0.0.1"
@@ -15,7 +14,7 @@ _LOOPBACK = "127.0.0.1"
 
 @click.command("serve")
 @terminal.root_argument
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, metavar="PORT", help="The port.  [default: 8000]")
 @click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
 def command(root: Path, port: int, open_browser: bool) -> None:
     """Serve the site on this machine, and rebuild it on every edit."""
@@ -27,10 +26,10 @@ def command(root: Path, port: int, open_browser: bool) -> None:
     with tempfile.TemporaryDirectory(prefix="catalog-") as folder:
 
         def build() -> None:
-            project = Project.open(root)
+            project = roots.open_project(root)
             with terminal.progress() as progress:
                 catalog = project.analyze(progress)
-                require_content(catalog, project.root)
+                roots.require_content(catalog, project)
                 built = build_site(project, catalog, Path(folder), server.url, progress=progress)
             terminal.say((f"warning: {text.printable(warning)}" for warning in built.warnings), err=True)
             terminal.say(f"{time.strftime('%X')} {' '.join(text.summary(catalog, catalog.findings))}", err=True)
@@ -44,7 +43,7 @@ def command(root: Path, port: int, open_browser: bool) -> None:
         server = LiveReloadServer(rebuild, _LOOPBACK, port, folder)
         try:
             _require_free(port)
-            watch(server, Project.open(root), root)
+            watch(server, roots.open_project(root), root)
             build()
             terminal.say(f"Serving on {server.url} until you press Ctrl+C.")
             server.serve(open_in_browser=open_browser)  # type: ignore[no-untyped-call]

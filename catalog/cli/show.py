@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from catalog.cli import lookup, terminal
+from catalog.cli import lookup, roots, terminal
 from catalog.levels import LEVELS, Level, compose, markdown
-from catalog.pipeline import Project
 
 
 @click.command("show")
@@ -18,7 +17,7 @@ def command(name: str, level: Level, root: Path) -> None:
 
     NAME is a name, an id or a path. The level is rendered on a terminal, and is Markdown in a pipe.
     """
-    project = Project.open(root)
+    project = roots.open_project(root)
     discovery = lookup.discover(project)
     with lookup.named():
         entry = discovery.find(lookup.from_root(name, project))

@@ -1,5 +1,6 @@
 """What the subcommands share: options, printing, and progress."""
 
+import functools
 import os
 import sys
 import time
@@ -17,9 +18,22 @@ if TYPE_CHECKING:
     from catalog.scan import Progress
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-root_argument = click.argument("root", type=FOLDER, default=".")
 root_option = click.option("--root", type=FOLDER, default=".", metavar="DIR", help="The folder to scan.  [default: .]")
 strict_option = click.option("--strict", is_flag=True, help="Exit with 1 on warnings as well as errors.")
+
+
+def root_argument(command: Callable[..., None]) -> Callable[..., None]:
+    """ROOT, which may also be given as `--root`, as it is to the commands whose argument is something else."""
+
+    @click.argument("root", type=FOLDER, required=False)
+    @click.option("--root", "option", type=FOLDER, hidden=True)
+    @functools.wraps(command)
+    def with_root(root: Path | None, option: Path | None, **others: Any) -> None:
+        if root and option:
+            raise click.UsageError("Give ROOT or --root, not both.")
+        command(root=root or option or Path(), **others)
+
+    return with_root
 
 
 def format_option(*formats: str) -> Callable[[Any], Any]:

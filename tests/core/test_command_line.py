@@ -9,7 +9,7 @@ import sys
 import jsonschema
 import pytest
 from core.samples import SAMPLES
-from support import REPOSITORY, agent, run, write
+from support import REPOSITORY, agent, git, run, write
 
 from catalog import __version__
 from catalog.cli import cli
@@ -74,6 +74,11 @@ def test_exit_codes(tmp_path, files, arguments, code):
     ("arguments", "says"),
     [
         (["chek"], "Did you mean 'check'?"),
+        (["lint"], "Did you mean 'check'?"),
+        (["fix"], "Did you mean 'check --fix'?"),
+        (["dist"], "Did you mean 'check dist'?"),
+        (["list", "dist", "--root", "."], "not both"),
+        (["report", "--base", "main..HEAD"], "--base and --head"),
         (["check", "--strcit"], "--strict"),
         (["check", "--format", "xml"], "'json'"),
         (["check", "gone"], "gone does not exist"),
@@ -92,6 +97,7 @@ def test_a_job_that_cannot_be_done_says_why(tmp_path, arguments, says):
 def test_version_and_help(tmp_path):
     assert run(tmp_path, "--version").out == f"catalog {__version__}\n"
     overview = run(tmp_path, "-h").out
+    assert "...\n" not in overview.partition("Commands:")[2]
     for command in cli.list_commands(None):
         assert f"\n  {command} " in overview
         assert run(tmp_path, command, "--help").out.startswith(f"Usage: catalog {command}")
@@ -124,6 +130,21 @@ def test_colour_on_a_terminal(tmp_path, variables, coloured):
     shown = on_a_terminal(write(tmp_path, FAULTY), [*CATALOG, "check"], **variables)
     assert "unknown-tool" in shown
     assert ("\x1b[" in shown) == coloured
+
+
+def test_a_report_has_links_in_a_pipe_and_none_on_a_terminal(tmp_path):
+    git(tmp_path, "init", "-q")
+    git(tmp_path, "commit", "-qm", "Start", "--allow-empty")
+    assert f"](./{AGENT}#L4)" in run(write(tmp_path, FAULTY), "report", "--base", "HEAD").out
+    shown = on_a_terminal(tmp_path, [*CATALOG, "report", "--base", "HEAD"])
+    assert f"`{AGENT}:4`" in shown
+    assert "](" not in shown
+
+
+def test_search_says_when_it_leaves_results_out(tmp_path):
+    write(tmp_path, {AGENT: agent(), ".claude/agents/gauges.md": agent("gauges")})
+    assert run(tmp_path, "search", "gaps", "--limit", 1).err == "The best 1 of 2; --limit shows more.\n"
+    assert run(tmp_path, "search", "gaps", "--limit", 2).err == ""
 
 
 def test_a_pipe_gets_no_colour_and_a_file_cannot_steer_the_terminal(tmp_path):

@@ -122,3 +122,9 @@ def test_the_manual_covers_every_key_and_its_examples_are_sound(tmp_path):
     for example in examples:
         result = run(write(tmp_path, {"mkdocs.yml": example, AGENT: agent()}), "check")
         assert (result.code, result.err) == (0, "")
+
+
+def test_options_level_with_the_plugins_name_are_not_dropped(tmp_path):
+    write(tmp_path, {"mkdocs.yml": "plugins:\n  - catalog:\n    exclude: [drafts/]\n", AGENT: agent()})
+    result = run(tmp_path, "check")
+    assert (result.code, result.err) == (2, "error: mkdocs.yml:2: Indent the options further than `catalog:`.\n")

@@ -3,11 +3,12 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
-from support import agent, run, snapshot, write
+from support import REPOSITORY, agent, run, snapshot, write
 
 from catalog.discovery.replies import PAGE_CHARACTERS
 
@@ -166,4 +167,5 @@ def test_without_the_extra_it_says_how_to_install_it(harbour):
     script = "import sys; sys.modules['mcp'] = None; from catalog.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", script, "mcp"], cwd=harbour, capture_output=True, text=True, input="")
     assert (done.returncode, done.stdout) == (2, "")
-    assert "pip install 'agent-catalog[mcp]'" in done.stderr
+    [sdk] = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["optional-dependencies"]["mcp"]
+    assert f"pip install '{sdk}'" in done.stderr
