@@ -9,10 +9,13 @@ from typing import Any
 
 from catalog.model import TOP, CatalogError, KeyPath
 from catalog.syntax import schema, yaml
+from catalog.syntax.document import Document
 from catalog.syntax.source import Source
 from catalog.tree import Unreadable
 
 FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+_NEAR_NAMES = {"catalog", "catalogue", "agent-catalog", "agent_catalog"}
+_TELLING_OPTIONS = {"root", "include", "exclude", "external", "dialects", "rules", "overrides", "site"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +54,7 @@ def load(folder: Path) -> Config:
         if problem.rule != "duplicate-key" or ours.start <= problem.offset < ours.end:
             raise CatalogError(f"{file}:{source.span(problem.offset).line}: {problem.message}. {problem.remedy}")
     if block is None:
+        _refuse_stray_options(document, file)
         return Config()
     if len(block) == 3 and isinstance(item := document.get(*block[:2]), dict) and len(item) > 1:
         raise CatalogError(f"{file}:{document.key_span(*block).line}: Indent the options further than `catalog:`.")
@@ -107,6 +111,18 @@ def _patterns(options: Mapping[str, Any]) -> Iterator[tuple[KeyPath, str]]:
 def _grades(rules: Mapping[str, Any]) -> dict[str, str]:
     # MkDocs' own YAML parser reads a bare `off` as false.
     return {rule: grade or "off" for rule, grade in rules.items()}
+
+
+def _refuse_stray_options(document: Document, file: Path) -> None:
+    """Our options under a misspelt name, or outside `plugins`, would otherwise be ignored in silence."""
+    holders: list[KeyPath] = [(), ("plugins",), *(("plugins", at) for at in range(len(document.sequence("plugins"))))]
+    for keys in holders:
+        for name in sorted(_NEAR_NAMES & document.mapping(*keys).keys()):
+            if _TELLING_OPTIONS & document.mapping(*keys, name).keys():
+                line = document.key_span(*keys, name).line
+                raise CatalogError(
+                    f"{file}:{line}: These options are not read. Put them under `plugins:`, as `- catalog:`."
+                )
 
 
 def _plugin_keys(plugins: Any) -> KeyPath | None:

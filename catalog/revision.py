@@ -5,6 +5,7 @@ branch, no worktree, not even the index.
 """
 
 import os
+import re
 import shlex
 import subprocess
 import weakref
@@ -78,6 +79,8 @@ class Repository:
             )
         if self._is_shallow():
             raise CatalogError(f"{unknown}, which is a shallow clone.\n{_DEEPEN}")
+        if (start := re.split("[~^]", revision)[0]) != revision and self.find(start):
+            raise CatalogError(f"{unknown}: the history of `{start}` is shorter. To see it, run: git log --oneline")
         from catalog.suggest import nearest
 
         near = nearest(revision, self._answer("for-each-ref", "--format=%(refname:short)").split(), limit=1)

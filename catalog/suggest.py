@@ -80,6 +80,8 @@ def _closeness(words: Sequence[str], other: Sequence[str]) -> float:
     allowed = 0 if len(longer) < 4 else 1 if len(shorter) < 8 else 2 if len(shorter) < 18 else 3
     if len(longer) - len(shorter) <= allowed and (distance := _distance(one, two)) <= allowed:
         return 91 - 3 * distance
+    if len(one) == 3 and sorted(one) == sorted(two) and _distance(one, two) == 1:  # two letters swapped
+        return 85
     share = len(shorter) / len(longer)
     if len(one) >= 4 and two.startswith(one) and (len(words) > 1 or share > 0.35):
         return 70 + 10 * share

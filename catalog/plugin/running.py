@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from catalog.diff import Report
 
 _PLAIN = b"use_directory_urls: false\ntheme: catalog\nplugins: [catalog]\n"
+_INSTALL = "Correct mkdocs.yml, or install that beside catalog, as in `pipx inject agent-catalog mkdocs-material`."
 
 
 class Built(NamedTuple):
@@ -95,6 +96,8 @@ def _messages() -> Iterator[list[str]]:
         yield messages
     except MkDocsException as error:
         said = [] if "BuildError" in error.message else [error.message]
+        if any("installed" in message for message in messages):
+            said.append(_INSTALL)
         raise CatalogError("\n".join([*messages, *said])) from error
     except TemplateError as error:
         place = f"{error.filename}:{error.lineno}: " if isinstance(error, TemplateSyntaxError) else ""

@@ -167,6 +167,8 @@ def _bad_value(misfit: Misfit, keys: KeyPath, shown: str) -> Breach:
         rule = schema.get("x-rule", rule)
     elif keyword in ("enum", "const"):
         choices = wanted if keyword == "enum" else [wanted]
+        if "off" in choices:  # `false` is then only what YAML 1.1 makes of it
+            choices = [item for item in choices if item is not False]
         allowed = [item if isinstance(item, str) else json.dumps(item) for item in choices]
         message = f"{label(keys)} cannot be " + (f"`{shown[:80]}`" if shown else "this value")
         remedy = ("Use one of " if len(allowed) > 1 else "Use ") + ", ".join(f"`{item}`" for item in allowed) + "."

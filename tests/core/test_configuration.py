@@ -45,7 +45,7 @@ def test_rules_are_graded_for_the_tree_or_by_path(tmp_path, options, expected):
         ("exclude: drafts/", "Write it as a list"),
         ("exclude: ['!']", "is no pattern"),
         ("rules: {unknown-tol: off}", "Did you mean `unknown-tool`?"),
-        ("rules: {unknown-tool: warn}", "Use one of `error`, `warning`, `note`, `off`, `false`."),
+        ("rules: {unknown-tool: warn}", "Use one of `error`, `warning`, `note`, `off`."),
         ("overrides: [{paths: [a], rules: {nonsense: off}}]", "`catalog explain` lists them"),
         ("overrides: [{path: [a], rules: {}}]", "Rename `path` to `paths`"),
         ("dialects: {agents/: claud}", "Did you mean `claude`?"),
@@ -128,3 +128,17 @@ def test_options_level_with_the_plugins_name_are_not_dropped(tmp_path):
     write(tmp_path, {"mkdocs.yml": "plugins:\n  - catalog:\n    exclude: [drafts/]\n", AGENT: agent()})
     result = run(tmp_path, "check")
     assert (result.code, result.err) == (2, "error: mkdocs.yml:2: Indent the options further than `catalog:`.\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("catalog: {exclude: [a]}", 2),
+        ("plugins: [catalogue: {exclude: [a]}]", 2),
+        ("plugins: {agent-catalog: {rules: {}}}", 2),
+        ("catalog: {owner: pilots}\nplugins: [search]", 0),
+    ],
+)
+def test_options_in_the_wrong_place_are_not_ignored(tmp_path, text, code):
+    result = run(write(tmp_path, {AGENT: agent(), "mkdocs.yml": text}), "check")
+    assert (result.code, "as `- catalog:`" in result.err) == (code, bool(code))

@@ -120,7 +120,8 @@ def test_nothing_in_the_repository_is_changed_or_run(checkout, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("revision", "said"), [("mian", "Did you mean `main`?"), ("--all", "git fetch"), ("", "git fetch")]
+    ("revision", "said"),
+    [("mian", "Did you mean `main`?"), ("--all", "git fetch"), ("", "git fetch"), ("HEAD~5", "is shorter")],
 )
 def test_an_unknown_revision(checkout, revision, said):
     result = run(checkout({TIDES: agent()}).root, "report", f"--base={revision}")

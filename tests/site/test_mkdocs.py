@@ -64,6 +64,12 @@ def test_a_page_of_the_users_is_never_overwritten(tmp_path):
     assert result.code == 2 and "health.md" in result.err and "path: catalog" in result.err
 
 
+def test_a_missing_theme_or_plugin_has_a_remedy(tmp_path):
+    for settings in ("theme: absent\nplugins: [catalog]", "plugins: [catalog, absent]"):
+        result = run(write(tmp_path, {AGENT: agent(), "mkdocs.yml": settings}), "build")
+        assert result.code == 2 and "absent" in result.err and "pipx inject" in result.err
+
+
 def test_another_sites_configuration_is_left_alone(tmp_path):
     files = {AGENT: agent(), "mkdocs.yml": "site_name: Other\nhooks: [hook.py]\n", "hook.py": "raise SystemExit(9)"}
     assert "Other" not in BuiltSite.of(tmp_path, files).page("index.html").text()
