@@ -1,5 +1,8 @@
 """Cursor's subagents, commands and rules."""
 
+import re
+from urllib.parse import unquote
+
 from catalog.dialects.kit import hooks, servers
 from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings
@@ -11,13 +14,15 @@ from catalog.dialects.kit.protocol import (
     collection_of,
     host_path,
     is_documentation,
+    is_standing,
 )
-from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import CAPABILITIES, Invocation, Remedy
 from catalog.syntax.files import Files
 from catalog.tree import basename, join, parent, stem
 
 _AGENT = HeaderRules(schema="cursor-agent", broken="warning", breach="warning", forgives="values")
+_PROJECT_LINK = re.compile(r"\]\(mdc:([^\s()#:]{1,500}+)[)#]")  # how the editor writes a link to a file
 _RULE = HeaderRules(
     schema="cursor-rule", broken="warning", breach="warning", forgives="all", raw_keys=("globs", "description")
 )
@@ -29,10 +34,10 @@ def claim(path: str, files: Files) -> Claim | None:
     if basename(path) == ".cursorrules":
         return Claim("instructions", parent(path), "cursorrules")
     project = host_path(path, files, ".cursor")
-    if project is None or is_documentation(path, files):
+    if project is None or is_documentation(path, files) or is_standing(path, files):
         return (
             Claim("instructions", collection_of(path), bare=True)
-            if path.endswith(".mdc") and files.fields(path)
+            if path.endswith(".mdc") and (files.fields(path) or "rules" in path.split("/"))
             else None
         )
     scope, parts = project
@@ -108,6 +113,11 @@ def _read_callable(reader: Reader) -> None:
 def _read_rule(reader: Reader) -> None:
     document = read_header(reader, _RULE)
     reader.project_links()
+    for match in _PROJECT_LINK.finditer(reader.text, reader.body_start):
+        sure = not reader.claim.bare and not is_placeholder(match[1])
+        paths = tuple(join(base, unquote(match[1]).lstrip("/")) for base in (reader.scope, reader.folder))
+        span = reader.source.span(*match.span(1))
+        reader.refer(match[1], span, "file", "warning" if sure else None, paths=paths, outside_code=True)
     name = reader.claim.name or stem(reader.path)
     always = document.get("alwaysApply") is True or name == "cursorrules"
     globs = raw_value(document, "globs")

@@ -1,4 +1,4 @@
-"""Files of no one host that we read: an agent with only a name and a description, and standing instructions."""
+"""Files of no one host that we read: agents and commands with no mark of one, and standing instructions."""
 
 import re
 
@@ -6,6 +6,7 @@ from catalog.dialects.kit.frontmatter import HeaderRules, read_header, tags
 from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.protocol import (
     NOT_A_DEFINITION,
+    PAGE_KEYS,
     SITE_FOLDERS,
     Claim,
     Dialect,
@@ -13,6 +14,8 @@ from catalog.dialects.kit.protocol import (
     among_agents,
     collection_of,
     is_documentation,
+    is_translation,
+    prompts_below,
 )
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import is_skill_file
@@ -28,9 +31,6 @@ _OTHER_HOST = re.compile(
     r"(?:^|/)\.(?:qwen|kiro|factory|augment|codebuddy|iflow|qoder|pi|junie|roo|kilo|kilocode|windsurf|trae|continue|cline)"
     r"/(?:agent/)?(agents|droids|commands|prompts|rules|steering|workflows)/.+\.(?:md|toml)$"
 )
-_TRANSLATION = re.compile(
-    r"(?:^|/)(?:docs?|i18n|translations)/(?:de|es|fr|hi|it|ja|ko|nl|pl|pt|ru|th|tr|uk|vi|zh)(?:[-_][A-Za-z]{2,4})?/"
-)
 
 
 def claim(path: str, files: Files) -> Claim | None:
@@ -38,7 +38,7 @@ def claim(path: str, files: Files) -> Claim | None:
         if other[1] in ("agents", "droids") and agent_fields(path, files):
             return Claim("agent", path[: other.start()])
         return None if is_documentation(path) else Claim("", skip="belongs to a host that catalog does not read")
-    if _TRANSLATION.search(path) and path.endswith(".md"):
+    if is_translation(path) and path.endswith(".md"):
         kind = "skill" if is_skill_file(path) else "agent"
         if kind == "skill" or agent_fields(path, files):
             return Claim(kind, collection_of(path), skip="part of a translated manual")
@@ -47,11 +47,35 @@ def claim(path: str, files: Files) -> Claim | None:
         why = f"Only Markdown files are loaded from `{stray[1]}`"
         remedy = f"Make it `{join(parent(path), stem(path))}.md`, with its settings in a `---` header."
         return Claim("agent", path[: stray.start()], form="data", misplaced=Remedy(why, remedy))
-    standing = basename(path) in ("AGENTS.md", "GEMINI.md") and files.source(path).text.strip()
+    standing = basename(path) == "AGENTS.md" and files.source(path).text.strip()
     return Claim("instructions", parent(path)) if standing else None
 
 
+def _sniff_command(path: str, folder: str, below: list[str], files: Files) -> Claim | None:
+    """A program's manual has a `commands/` folder too, but not beside agents or skills."""
+    fields = files.fields(path)
+    if fields.keys() & PAGE_KEYS:
+        return None
+    if files.once(_is_in_a_kit, folder):
+        return Claim("command", parent(folder), ":".join(below).removesuffix(".md"), bare=True, rank=12)
+    if "description" in fields:
+        return Claim("", skip="looks like a command, but nothing shows which host it is for", rank=12)
+    return None
+
+
+def _is_in_a_kit(files: Files, folder: str) -> bool:
+    if "/." in f"/{folder}" or not SITE_FOLDERS.isdisjoint(folder.split("/")):
+        return False
+    beside = (name for name in files.tree.children(parent(folder)) if name.lower() in ("agents", "skills"))
+    paths = (path for name in beside for path in files.tree.under(join(parent(folder), name)))
+    return any({"name", "description"} <= files.fields(path).keys() for path in paths if path.endswith(".md"))
+
+
 def sniff(path: str, files: Files) -> Claim | None:
+    if commands := prompts_below(path, "commands", files):
+        return _sniff_command(path, *commands, files)
+    if prompts_below(path, "rules", files) and not among_agents(path, files):
+        return Claim("", skip="in rules/, but nothing shows which host it is for", rank=12)
     fields = agent_fields(path, files)
     if "name" not in fields or "allowed-tools" in fields:
         return None
@@ -79,6 +103,10 @@ def read(reader: Reader) -> None:
     document = read_header(reader, _HEADER)
     reader.project_links()
     scan_names(reader)
+    if reader.claim.kind == "command":
+        name = reader.claim.name or stem(reader.path)
+        reader.add(name, description=document.text("description"), tags=tags(document), **reader.prompt())
+        return
     tools = tuple(ToolUse(text=text, span=span) for text, span in listed(document, "tools"))
     reader.add(
         document.text("name") or stem(reader.path),

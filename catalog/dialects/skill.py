@@ -10,6 +10,7 @@ from catalog.dialects.kit.skills import (
     SKILL_FILE,
     claim_skill,
     folder_name,
+    is_page_about_skills,
     is_skill_file,
     skill_fields,
     skill_folders,
@@ -25,14 +26,11 @@ _HOMES = (".agents", ".cursor", ".codex", ".opencode")
 
 
 def claim(path: str, files: Files) -> Claim | None:
-    if not is_skill_file(path) and (skill := enclosing(path, files.once(skill_folders))):
-        names = files.tree.children(skill[0])
-        is_plugin = any(name.endswith(("-plugin", "plugin.json", "extension.json")) for name in names)
-        # A skill at the top of a repository, or straight in a skills folder, does not own all that lies beside it.
-        is_holder = not skill[0] or skill[0].endswith("skills")
-        is_host = basename(skill[0]).startswith(".")
-        if not is_plugin and not is_host and not (is_holder and skill[1][0].startswith(".")):
-            return NOT_A_DEFINITION
+    skill = None if is_skill_file(path) else enclosing(path, files.once(skill_folders))
+    if skill and _owns(*skill, files):
+        if skill[1][0] in ("agents", "commands") and path.endswith(".md") and "description" in files.fields(path):
+            return Claim("", skip="is part of a skill, so no host loads it by itself")
+        return NOT_A_DEFINITION
     for folder in _HOMES if path.endswith(".md") else ():
         shared = host_path(path, files, folder)
         if shared and f"{folder}/{shared[1][0]}" in (f"{folder}/skills", ".opencode/skill"):
@@ -45,9 +43,31 @@ def claim(path: str, files: Files) -> Claim | None:
     return None
 
 
+def _owns(folder: str, parts: list[str], files: Files) -> bool:
+    """Whether the skill in the folder has the file at these parts as its own material."""
+    name = basename(folder)
+    if (
+        name.startswith(".")
+        or (name in ("agents", "commands") and "skills/" not in folder)
+        or files.once(_is_plugin, folder)
+    ):
+        return False
+    if folder and not folder.endswith("skills"):
+        return True
+    # A skill at the top of a repository, or straight in a skills folder, does not own the projects and plugins below.
+    below = (join(folder, *parts[:end]) for end in range(1, len(parts)))
+    return not any(part.startswith(".") for part in parts) and not any(files.once(_is_plugin, one) for one in below)
+
+
+def _is_plugin(files: Files, folder: str) -> bool:
+    return any(
+        name.endswith(("plugin.json", "extension.json")) or (name[0] == "." and name.endswith("-plugin"))
+        for name in files.tree.children(folder)
+    )
+
+
 def sniff(path: str, files: Files) -> Claim | None:
-    # A lower-case `skill.md` with no header is likelier a page about skills.
-    if is_skill_file(path) and (not wrong_case(path) or {"name", "description"} <= files.fields(path).keys()):
+    if is_skill_file(path) and not is_page_about_skills(path, files):
         scope = collection_of(path)
         return Claim("skill", parent(scope) if scope == parent(path) else scope, bare=True, misplaced=wrong_case(path))
     return None

@@ -13,6 +13,8 @@ from catalog.wording import counted, kind_counts, kind_rank, noun, severity_coun
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _REPEATS = 5
+_ALIKE_FILES = 25
+_QUOTED = re.compile(r"`[^`]*`|\S*/\S*")
 
 
 def printable(text: str) -> str:
@@ -25,20 +27,31 @@ def findings(found: Sequence[Finding], *, verbose: bool = False, prefix: str = "
     same: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
     for finding in found:
         same[_fault(finding)].append(finding)
+    alike = {} if verbose else _alike(one for one in found if len(same[_fault(one)]) <= _REPEATS)
+    hidden = {id(finding) for rest in alike.values() for finding in rest}
     for severity in reversed(SEVERITIES if verbose else SEVERITIES[:2]):
-        for finding in (finding for finding in found if finding.severity == severity):
+        for finding in (finding for finding in found if finding.severity == severity and id(finding) not in hidden):
             repeats = same[_fault(finding)]
             if verbose or len(repeats) <= _REPEATS:
-                yield from _finding(finding, prefix)
+                yield from _finding(finding, prefix, alike.get(id(finding), ()), "The like")
             elif finding is repeats[0]:
                 yield from _finding(finding, prefix, repeats[1:])
+
+
+def _alike(found: Iterable[Finding]) -> dict[int, list[Finding]]:
+    """Where a fault differs across many files only in what it names: the last one to show, and those it stands for."""
+    groups: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
+    for finding in found:
+        groups[finding.severity, finding.rule, _QUOTED.sub("", finding.message)].append(finding)
+    wide = (group for group in groups.values() if len({finding.path for finding in group}) > _ALIKE_FILES)
+    return {id(group[_REPEATS - 1]): group[_REPEATS:] for group in wide}
 
 
 def _fault(finding: Finding) -> tuple[str, str, str]:
     return finding.severity, finding.rule, finding.message
 
 
-def _finding(finding: Finding, prefix: str, repeats: Sequence[Finding] = ()) -> Iterator[str]:
+def _finding(finding: Finding, prefix: str, repeats: Sequence[Finding] = (), lead: str = "The same") -> Iterator[str]:
     span, colour = finding.span, _COLOURS[finding.severity]
     place = style(f"{_path(prefix + finding.path)}:{span.line}:{span.column}:", bold=True)
     yield f"{place} {style(finding.severity, colour, bold=True)}: {printable(finding.message)} {style(f'[{finding.rule}]', dim=True)}"
@@ -52,7 +65,7 @@ def _finding(finding: Finding, prefix: str, repeats: Sequence[Finding] = ()) -> 
         yield f"      {style('help:', 'green')} {printable(finding.remedy)}"
     if repeats:
         files = counted(len({other.path for other in repeats}), "file")
-        yield f"      The same in {len(repeats):,} more places, in {files}; --verbose lists them."
+        yield f"      {lead} in {len(repeats):,} more places, in {files}; --verbose lists them."
     yield ""
 
 

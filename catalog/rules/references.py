@@ -6,6 +6,7 @@ from typing import Any
 from catalog.model import Entry, Finding, Reference, Severity
 from catalog.rules.registry import Graph, rule
 from catalog.tree import leaves_root
+from catalog.wording import noun
 
 _NOUNS = {"data": "data file", "link": "linked file", "handoff": "agent", "mcp-server": "MCP server"}
 
@@ -50,15 +51,19 @@ def missing_reference(graph: Graph) -> Iterator[Finding]:
 
     Correct the name, or add the file. If the thing lives elsewhere, list it under `external` in the configuration.
     """
+    by_name = {(entry.dialect, entry.name): entry for entry in graph.entries if entry.path}
     for entry, reference, severity, outside in _misses(graph):
         if outside:
             continue
+        other = by_name.get((entry.dialect, reference.text))
         if severity == "note" and reference.exact:
             severity = "warning"  # it was meant for a file of this tree, then
         if reference.candidates:
             remedy = f"There is one at `{reference.candidates[0]}`, where this does not look. Refer to that, or copy it here."
         elif reference.suggestions:
             remedy = f"Did you mean `{reference.suggestions[0]}`?"
+        elif other and reference.declared and reference.lookup and other.kind not in reference.lookup.kinds:
+            remedy = f"That is the name of the {noun(other.kind)} in `{other.path}`, which cannot stand here."
         else:
             remedy = "Add it, or remove the reference. If it lives elsewhere, list it under `external`."
         message = f"The {_NOUNS.get(reference.relation, reference.relation)} `{reference.text}` does not exist"

@@ -112,7 +112,7 @@ class Place:
             yield twin
         namesakes = [entry for entry in catalog.entries if entry.path != path and _answers_to(entry, name)]
         yield from (entry.path or "" for entry in sorted(namesakes, key=lambda entry: not self.is_home_of(entry)))
-        if name in self.form.reserved.split():
+        if name in DIALECTS[self.starter.dialect].reserved.get(self.form.type, ()):
             yield ""
 
     def shadows_builtin(self, name: str) -> bool:

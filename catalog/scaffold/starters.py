@@ -26,7 +26,6 @@ class Form:
     quotes_input: bool = False  # the call is a shell command
     syntax: str = "Markdown"
     tools: Literal["restrict", "approve", "none"] = "none"  # what its tool list does; "approve" only skips a question
-    reserved: str = ""  # names under which the host would start its own instead
     description_limit: int = 0
     placeholders: Mapping[str, str] = field(default_factory=dict)  # of `input`, `file` and `shell`
     embeds_shell: str = ""  # a pattern for the commands that can stand in the shell placeholder

@@ -120,7 +120,7 @@ def _follow_siblings(claims: Claims) -> None:
         if claim.follows_siblings:
             if near := votes.get(("folder", parent(path))) or votes.get(("scope", claim.scope)):
                 claims.taken[path] = near.most_common(1)[0][0], replace(claim, follows_siblings=False)
-            elif not {"agents", "subagents", "categories"} & set(path.split("/")):
+            elif not {"agents", "subagents", "categories"} & set(path.lower().split("/")):
                 del claims.taken[path]
                 claims.skipped.append(
                     Skipped(path, "has a name and a description, but nothing shows that it is an agent")

@@ -68,10 +68,14 @@ class Selection:
         reason = self._folders[folder]
         for folder in reversed(unknown):
             sort = _LEFT_OUT.get(basename(folder))
-            if not reason and sort and not _names_a_definition(folder):
+            if not reason and sort and not _names_a_definition(folder) and not self._is_project(folder):
                 reason = f"in the {sort} {folder}/"
             reason = self._folders[folder] = reason or self._ignored(folder + "/")
         return reason
+
+    def _is_project(self, folder: str) -> bool:
+        """In a monorepo, `site` is often the source of the website."""
+        return basename(folder) == "site" and "package.json" in self._files.tree.children(folder)
 
     def _ignored(self, path: str) -> str:
         folder = path.rstrip("/")

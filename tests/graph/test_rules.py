@@ -27,6 +27,16 @@ def test_an_id_is_taken_once():
         describe("missing-key", "schema", "Again.")
 
 
+def test_a_fault_that_differs_only_in_what_it_names_is_summarised_too(tmp_path):
+    files = {f".claude/agents/a{n}.md": agent(f"a{n}", body=f"See [it](docs/{n}.md).\n") for n in range(200)}
+    write(tmp_path, files | {".claude/agents/rare.md": agent("rare", "skills: [absent]\n")})
+    out = run(tmp_path, "check").out
+    assert out.count("The linked file") == 5
+    assert "The like in 195 more places, in 195 files" in out
+    assert "rare.md:4" in out
+    assert run(tmp_path, "check", "--verbose").out.count("The linked file") == 200
+
+
 def test_a_repeated_fault_does_not_bury_the_rest(tmp_path):
     files = {f".claude/agents/a{n}.md": agent(f"a{n}", "tools: Read, Grpe\n") for n in range(200)}
     write(tmp_path, files | {".claude/agents/rare.md": agent("rare", "skills: [absent]\n")})

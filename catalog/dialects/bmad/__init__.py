@@ -3,7 +3,7 @@
 import re
 
 from catalog.dialects.bmad import ide_agent, layout, v4_agent, v4_resources, v6_agents, v6_workflows
-from catalog.dialects.kit.protocol import Claim, Dialect, collection_of, enclosing, is_documentation
+from catalog.dialects.kit.protocol import Claim, Dialect, collection_of, enclosing, is_documentation, is_standing
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import SKILL_FILE, skill_folders
 from catalog.syntax.files import Files
@@ -94,6 +94,9 @@ def _claim_in_root(path: str, root: str, parts: list[str], files: Files) -> Clai
         and not layout.holds_v4_agent(files, path)
     ):
         return None  # another host's agent in the same folder
+    aside = len(parts) > 2 or is_standing(path, files)
+    if kind == "agent" and aside and path.endswith(".md") and not layout.holds_v4_agent(files, path):
+        return None  # notes that an agent keeps
     if kind in ("agent", "team") and not path.endswith((".yml", ".yaml", ".md" if kind == "agent" else ".yml")):
         return None
     return Claim(kind, root) if kind else None
@@ -110,6 +113,8 @@ def sniff(path: str, files: Files) -> Claim | None:
         return Claim("agent", collection_of(path), form="compiled-agent")
     # A page about agents shows such a block too, but after more than a few lines of introduction.
     if "\nactivation-instructions:" in text and 0 <= text.find("```y") < 600 and layout.holds_v4_agent(files, path):
+        if basename(parent(path)) == "templates":
+            return Claim("", skip="a template for BMAD agents")
         return Claim("agent", collection_of(path))
     return None
 

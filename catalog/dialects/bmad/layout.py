@@ -76,6 +76,8 @@ def _is_root(files: Files, folder: str) -> bool:
         return True
     if basename(parent(folder)) == "expansion-packs" and any(tree.is_file(join(folder, n)) for n in PACK_MANIFESTS):
         return True
+    if _is_divided_core(files, parent(folder)):
+        return True
     if any(part.startswith(".") for part in parent(folder).split("/")):
         return False  # copies under another host's folder
     if any(name.endswith(".ide.md") for name in tree.children(join(folder, "ide-agents"))):
@@ -87,11 +89,20 @@ def _is_root(files: Files, folder: str) -> bool:
     return any(not files.source(path).text.startswith("---") and holds_v4_agent(files, path) for path in agents)
 
 
+def _is_divided_core(files: Files, folder: str) -> bool:
+    """Some forks keep their agents and resources in several folders of one installed core."""
+    names = files.tree.children(folder) if basename(folder).startswith(".") else ()
+    return "core-config.yaml" in names and "agents" not in names
+
+
 def search_path(files: Files, root: str) -> tuple[str, ...]:
     """Where a root's dependencies are looked for: itself, then the core, then `common`."""
     project = parent(parent(root)) if basename(parent(root)) == "expansion-packs" else parent(root)
     known = files.once(roots)
-    shared = (join(project, name) for name in (*CORES[:2], "common"))
+    shared = tuple(join(project, name) for name in (*CORES[:2], "common"))
+    for core in (root, project):
+        if _is_divided_core(files, core):
+            shared += (core, *(folder for folder in known if parent(folder) == core))
     return tuple(dict.fromkeys([root, *(folder for folder in shared if folder in known)]))
 
 

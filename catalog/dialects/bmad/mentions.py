@@ -12,6 +12,7 @@ from catalog.syntax.files import Files
 from catalog.tree import basename, join
 
 RESOURCE_FOLDERS = ("tasks", "templates", "checklists", "utils", "data", "workflows")
+_PROGRAMS = ("tools", "mcp", "mcps", "mcp-servers", "mcp_servers")
 _EXTENSIONS = ("", ".md", ".yaml", ".yml")
 _MENTION = re.compile(
     r"(?<![\w./{#-])(?:"
@@ -52,6 +53,8 @@ class Mentions:
         path = _ROOT.sub("", name)
         paths = self.candidates(("", *folders) if "/" in path else folders, path)
         optional = self._from_absent_core(folders, basename(path))
+        # `tools: [git]` names programs, unless the agent's root keeps files of that type.
+        optional |= folder in _PROGRAMS and not self.reader.files.tree.is_folder(join(self.reader.scope, folder))
         relation = relation or layout.kind_of(folder)
         self.reader.refer(name, span, relation, "error", paths=paths, declared=True, optional=optional, via=via)
 

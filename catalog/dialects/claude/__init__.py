@@ -1,6 +1,7 @@
 """Claude Code: which files it loads from a project or a plugin, and how its agents look in a bare folder."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from catalog.dialects.claude import hooks, layout, manifests, prompts
@@ -16,7 +17,9 @@ from catalog.dialects.kit.protocol import (
     enclosing,
     host_path,
     is_documentation,
+    is_standing,
     moved,
+    prompts_below,
 )
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, is_skill_file
@@ -27,6 +30,10 @@ from catalog.tree import basename, join, parent
 _BUNDLED_SKILLS = (
     "batch claude-api code-review dataviz debug design-sync doctor fewer-permission-prompts loop run "
     "run-skill-generator simplify verify help init review plugin clear compact security-review"
+)
+_OWN_COMMANDS = (
+    "agents clear compact config context cost exit help hooks login logout mcp memory model permissions plugin "
+    "resume status usage"
 )
 _BUILTINS = {
     **dict.fromkeys((("agent", "general-purpose"), ("agent", "claude")), CAPABILITIES),
@@ -45,14 +52,27 @@ def claim(path: str, files: Files) -> Claim | None:
         return Claim("marketplace", parent(parent(path)))
     if is_documentation(path, files):
         return None
+    if is_standing(path, files) and basename(parent(path)) in _FOLDERS and basename(path) != "CLAUDE.md":
+        return None
+    if basename(path) == "CLAUDE.md" and basename(parent(path)) != ".claude" and "name" not in files.fields(path):
+        return Claim("instructions", parent(path)) if files.source(path).text.strip() else None
     plugin = enclosing(path, files.once(layout.plugins))
     if plugin and (found := _claim_in_plugin(path, *plugin, files)):
-        return replace(found, form="plugin")
+        return None if _is_another_hosts(path, files) else replace(found, form="plugin")
     if project := host_path(path, files, ".claude"):
         return _claim_in_project(path, *project, files)
-    if basename(path) == "CLAUDE.md" and files.source(path).text.strip():
-        return Claim("instructions", parent(path))
-    return None
+    return Claim("instructions", parent(path)) if basename(path) == "CLAUDE.md" else None
+
+
+def _is_another_hosts(path: str, files: Files) -> bool:
+    """Copilot installs plugins of this format too, and an agent written for it has its suffix and its tools."""
+    fields = files.fields(path) if path.endswith(".agent.md") else {}
+    return bool(fields.get("tools") or "handoffs" in fields) and not _names_own_tool(fields)
+
+
+def _names_own_tool(fields: Mapping[str, object]) -> bool:
+    tools = re.findall(r"[\w/]+", str(fields.get("tools", "")))
+    return any(tool in TOOLS or tool in ("Task", "MultiEdit") or tool.startswith("mcp__") for tool in tools)
 
 
 def _claim_component(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
@@ -65,7 +85,7 @@ def _claim_component(path: str, scope: str, parts: list[str], files: Files) -> C
 
 def _has_hooks(path: str, files: Files) -> bool:
     enables = "enabledPlugins" in files.fields(path) and files.once(layout.offers)
-    return bool(files.document(path).problem or files.fields(path).keys() & {"hooks", "agent"} or enables)
+    return bool(files.document(path).problem or files.fields(path).keys() & {"hooks", "agent", "statusLine"} or enables)
 
 
 def _claim_in_project(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
@@ -127,15 +147,16 @@ def _claim_in_plugin(path: str, root: str, parts: list[str], files: Files) -> Cl
     return found
 
 
-def _sniff_command(path: str, parts: list[str], files: Files) -> Claim | None:
+def _sniff_command(path: str, folder: str, below: list[str], files: Files) -> Claim | None:
     """Most commands have no mark of their host, so one that has speaks for its whole folder."""
-    below = parts.index("commands") + 1
     fields = files.fields(path)
-    if files.once(_holds_commands, "/".join(parts[:below])) and not fields.keys() & {"layout", "slug", "sidebar"}:
-        return Claim("command", collection_of(path), ":".join(parts[below:]).removesuffix(".md"), bare=True, rank=7)
-    if "description" in fields and "title" not in fields:
-        return Claim("", skip="looks like a command, but nothing shows which host it is for", rank=12)
+    if files.once(_holds_commands, folder) and not fields.keys() & {"layout", "slug", "sidebar"}:
+        return Claim("command", collection_of(path), ":".join(below).removesuffix(".md"), bare=True, rank=7)
     return None
+
+
+def _holds_rules(files: Files, folder: str) -> bool:
+    return any("paths" in files.fields(path) for path in files.tree.under(folder) if path.endswith(".md"))
 
 
 def _is_loose_command(path: str, files: Files) -> bool:
@@ -158,18 +179,19 @@ def _holds_commands(files: Files, folder: str) -> bool:
 def sniff(path: str, files: Files) -> Claim | None:
     if basename(path) == ".mcp.json":
         return Claim("mcp-server", parent(path), rank=1)
-    parts = path.split("/")
-    if "commands" in parts[:-1] and path.endswith(".md") and not is_documentation(path, files) and "docs" not in parts:
-        return _sniff_command(path, parts, files)
+    if commands := prompts_below(path, "commands", files):
+        return _sniff_command(path, *commands, files)
+    rules = prompts_below(path, "rules", files)
+    if rules and "/." not in f"/{path}" and files.once(_holds_rules, rules[0]):
+        return Claim("instructions", parent(rules[0]), bare=True, rank=7)
     fields = agent_fields(path, files)
     if path.endswith(".md") and _is_loose_command(path, files):
         return Claim("command", collection_of(path), bare=True, rank=7)
     if not fields:
         return None
-    tools = re.findall(r"[\w/]+", str(fields.get("tools", "")))
     evidence = (
         (3, fields.keys() & {"disallowedTools", "permissionMode", "maxTurns", "isolation", "initialPrompt"}),
-        (7, any(tool in TOOLS or tool in ("Task", "MultiEdit") or tool.startswith("mcp__") for tool in tools)),
+        (7, _names_own_tool(fields)),
         (9, fields.get("model") in ("inherit", "sonnet", "opus", "haiku", "fable")),
         (10, "name" in fields and re.fullmatch("[a-z]+", str(fields.get("color", "")))),
     )
@@ -199,6 +221,7 @@ DIALECT = Dialect(
     read=read,
     tools=TOOLS,
     builtins=_BUILTINS,
+    reserved={"command": tuple(_OWN_COMMANDS.split())},
     shares=("skill", "bmad", "generic"),
     clashes={"agent": ("warning", "Claude Code loads only one of them, and which is undefined")},
 )

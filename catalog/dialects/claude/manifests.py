@@ -7,6 +7,7 @@ from catalog.dialects.kit import programs, servers
 from catalog.dialects.kit.frontmatter import settings, tags
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Invocation, KeyPath, Lookup, Section
+from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.tree import basename, join, leaves_root
 
@@ -126,6 +127,13 @@ def read_marketplace(reader: Reader) -> None:
         members += reader.references
         reader.references = []
     reader.references = members
+    renames = document.mapping("renames")
+    for old in renames:
+        if (new := document.text("renames", old)) and new not in seen and new not in renames:
+            near = nearest(new, seen)
+            remedy = f"Did you mean `{near[0]}`?" if near else "Name one of its plugins, or write `null`."
+            span, message = document.find(("renames", old), new), f"The marketplace has no plugin `{new}`"
+            reader.fault("missing-reference", "error", span, message, remedy, subject=new, suggestions=near)
     reader.add(
         market,
         span=document.span("name"),

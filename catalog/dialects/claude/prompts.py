@@ -9,7 +9,7 @@ from catalog.dialects.claude.hooks import check_hooks
 from catalog.dialects.claude.tools import agent_tools, denied_tools, read_tools
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, flag, raw_value, read_header, settings, tags
-from catalog.dialects.kit.prose import scan_host_paths
+from catalog.dialects.kit.prose import scan_attachments, scan_host_paths
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import folder_name, skill_fields
 from catalog.dialects.kit.tools import granted, listed
@@ -100,7 +100,7 @@ def read_agent(reader: Reader) -> None:
     for name, span in listed(document, "skills"):
         references.refer_to_skill(reader, name, span, preloads=True)
     for name, keys in document.strings("mcpServers"):
-        reader.refer_to_server(name, document.find(keys, name))
+        references.refer_to_server(reader, name, document.find(keys, name))
     for index in range(len(document.sequence("mcpServers"))):
         servers.add_servers(reader, document, "mcpServers", index)
     references.scan_body(reader)
@@ -138,6 +138,9 @@ def _callable_fields(reader: Reader, document: Document, name: str) -> dict[str,
     tools = read_tools(reader, document, "allowed-tools", subagent=False)
     if agent := document.text("agent"):
         references.refer_to_agent(reader, agent, document.find(("agent",), agent), declared=True)
+        if "context" not in document.mapping() and not reader.claim.bare:
+            message = "`agent` has no effect without `context: fork`"
+            reader.fault("ignored-setting", "note", document.key_span("agent"), message, "Add `context: fork`.")
     references.scan_body(reader)
     check_hooks(reader, document)
     _check_model(reader, document)
@@ -147,7 +150,7 @@ def _callable_fields(reader: Reader, document: Document, name: str) -> dict[str,
             replace(use, refusal="`disallowed-tools` takes it away") if use.tool in denied else use for use in tools
         )
     if reader.claim.form != "plugin" and not reader.claim.bare:
-        references.attachments(reader, reader.scope, None)
+        scan_attachments(reader, reader.scope, None)
     shell_commands = references.injected_commands(reader.body)
     hint = raw_value(document, "argument-hint")
     typed = flag(document, "user-invocable") is not False
@@ -188,6 +191,9 @@ def read_skill(reader: Reader) -> None:
     document = read_header(reader, _SKILL)
     _require(reader, document, "description", "warning", "Claude Code picks it by its first paragraph")
     folder, declared = folder_name(reader), document.text("name")
+    if folder.lower() == "synced" and not reader.claim.form and not reader.claim.bare:
+        message = "Claude Code keeps the folder name `synced` for itself"
+        reader.fault("invalid-value", "warning", document.span("name"), message, "Rename the folder.")
     # Outside a plugin the folder is the command, and `name` is only a label.
     name = (declared or folder) if reader.claim.form == "plugin" else (folder or declared)
     fields = skill_fields(reader, document) | _callable_fields(reader, document, name)
@@ -197,7 +203,7 @@ def read_skill(reader: Reader) -> None:
 
 def read_instructions(reader: Reader) -> None:
     document = read_header(reader, _RULE)
-    references.attachments(reader, reader.folder, "warning")
+    scan_attachments(reader, reader.folder, None if reader.claim.bare else "warning")
     scan_host_paths(reader)
     reader.project_links()
     paths = ", ".join(text for text, _ in document.strings("paths"))

@@ -16,14 +16,14 @@ _SUBAGENT_TYPE = re.compile(
 )
 _AT_AGENT = re.compile(r"@agent-(?<!\S@agent-)([\w:-]*\w)(?![\w/-])")
 _CALL = re.compile(r"\((?:(?<=\bAgent\()|(?<=\bSkill\())[\"']?([a-z][\w:-]*)[\"']?\)")
-_SLASH = re.compile(r"/(?<![^\s`(]/)([a-z][\w-]*+(?::[\w-]++)*+)(?![/<{*:]|\.\w)")
+_SLASH = re.compile(r"/(?<![^\s`(]/)([a-z][\w-]*+(?:[:.][\w-]++)*+)(?![/<{*:])")
 _AT_MARKETPLACE = re.compile(r"(?<![\w-])[\w-]++@[\w-]++")
 _RUN_BEFORE = re.compile(r"\b(?:run|use|call|invoke|type) (?:the )?`?\Z", re.IGNORECASE)
 _QUOTED_NAME = re.compile(r"`([a-z][\w-]*+:[\w-]++)`")
 _OWN_PATH = re.compile(
     r"""\$(\{)?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)(?(1)\})"?/([\w./@+-]*[\w/])(?![\w{<*$\[-]|\.[{<*$])"""
 )
-_ATTACHMENT = re.compile(r"@(?<!\S@)((?:\.{1,2}/)*[\w.-]+(?:/[\w.-]+)*+)(?<=\w)")
+_OPTION = re.compile(r"\$\{user_config\.(\w+)\}")
 _INJECTION = re.compile(r"!`(?<!\S!`)([^`\n]+)`")
 _FENCED_INJECTION = re.compile(r"```!\n([^`]+)```")
 
@@ -43,6 +43,14 @@ def refer_to_skill(reader: Reader, name: str, span: Span, *, preloads: bool = Fa
     lookup = Lookup(name=name, kinds=("skill", "command"), scopes=_scopes(reader), anywhere=True)
     severity: Severity = "error" if ":" in name else "warning"
     reader.refer(name, span, "skill", severity, lookup=lookup, declared=True, automatic=preloads)
+
+
+def refer_to_server(reader: Reader, name: str, span: Span) -> None:
+    """A server may be configured outside the tree, so only a slip in the name of one of the project's is reported."""
+    reader.refer_to_server(name, span)
+    known = reader.files.document(join(reader.scope, ".mcp.json")).mapping("mcpServers")
+    if name not in known and (near := nearest(name, known, typos_only=True)):
+        reader.misspelt("missing-reference", name, span, f"The MCP server `{name}` is not in `.mcp.json`", near[0])
 
 
 def refer_to_plugin(reader: Reader, written: str, span: Span, *, declared: bool = False) -> None:
@@ -83,6 +91,8 @@ def scan_body(reader: Reader) -> None:
         _mention(reader, match[1], span(*match.span(1)), ("agent", "skill", "command"))
     for match in _OWN_PATH.finditer(text, start):
         _own_path(reader, match)
+    if reader.claim.form == "plugin" and "${user_config." in text:
+        _check_options(reader)
     for market in reader.files.once(layout.offers):
         if f"@{market}" in text:
             for match in _AT_MARKETPLACE.finditer(text, start):
@@ -90,6 +100,17 @@ def scan_body(reader: Reader) -> None:
             break
     if reader.claim.kind != "skill":
         prose.scan_names(reader)
+
+
+def _check_options(reader: Reader) -> None:
+    known = reader.files.document(join(reader.scope, layout.MANIFEST)).mapping("userConfig")
+    # With no options at all, the text is likelier to be about writing plugins.
+    for match in _OPTION.finditer(reader.text, reader.body_start) if known else ():
+        if match[1] not in known and not match[1].isupper():
+            near = nearest(match[1], known)
+            remedy = f"Did you mean `{near[0]}`?" if near else "Declare it under `userConfig` in the manifest."
+            span, message = reader.source.span(*match.span(1)), f"The plugin has no option `{match[1]}`"
+            reader.fault("missing-reference", "warning", span, message, remedy, subject=match[1], suggestions=near)
 
 
 def _mention(reader: Reader, name: str, span: Span, kinds: tuple[str, ...], severity: Severity | None = None) -> None:
@@ -101,6 +122,9 @@ def _mention(reader: Reader, name: str, span: Span, kinds: tuple[str, ...], seve
 def _slash_command(reader: Reader, match: re.Match[str]) -> None:
     """A miss is sure only under a prefix that this tree owns: a plugin, or a folder of the project's commands."""
     name, span = match[1], reader.source.span(*match.span(1))
+    if "." in name:  # a file's name, more often than a command's
+        _mention(reader, name, span, ("command", "skill"))
+        return
     prefix = name.partition(":")[0] if ":" in name and not is_placeholder(name) else None
     in_project = prefix is not None and reader.files.tree.is_folder(join(reader.scope, ".claude/commands", prefix))
     ours = in_project or prefix in reader.files.once(_plugin_names)
@@ -121,6 +145,11 @@ def _plugin_names(files: Files, _: str) -> frozenset[str]:
 
 def _own_path(reader: Reader, match: re.Match[str]) -> None:
     variable, path = match[2], match[3]
+    # A prompt that speaks of plugins may be teaching how to write one.
+    if variable == "PLUGIN_ROOT" and not reader.claim.form and not reader.claim.bare and "lugin" not in reader.text:
+        message = "`${CLAUDE_PLUGIN_ROOT}` is filled in only for a plugin's files"
+        remedy = "Give the path from `${CLAUDE_PROJECT_DIR}`, or from `${CLAUDE_SKILL_DIR}` in a skill."
+        reader.fault("bad-placeholder", "warning", reader.source.span(*match.span()), message, remedy)
     if variable != "SKILL_DIR" and (reader.claim.form == "plugin") != (variable == "PLUGIN_ROOT"):
         return  # the user's project, or a plugin that this tree does not show
     unsure = variable == "PROJECT_DIR" or is_placeholder(path)
@@ -136,20 +165,6 @@ def scan_programs(reader: Reader, document: Document, keys: KeyPath) -> None:
     elif not reader.claim.bare:
         folders = dict.fromkeys(("", "CLAUDE_PROJECT_DIR"), reader.scope)
         programs.scan_programs(reader, document, keys, project=folders)
-
-
-def attachments(reader: Reader, base: str, severity: Severity | None) -> None:
-    for match in _ATTACHMENT.finditer(reader.text, reader.body_start):
-        if re.search(r"\.[a-z]{1,5}$", match[1]) or reader.files.tree.is_file(join(base, match[1])):
-            grade = severity if match[1].endswith(".md") else None
-            reader.refer(
-                match[1],
-                reader.source.span(*match.span(1)),
-                "file",
-                grade,
-                paths=(join(base, match[1]),),
-                outside_code=True,
-            )
 
 
 def injected_commands(body: str) -> tuple[str, ...]:

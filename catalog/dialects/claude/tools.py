@@ -84,7 +84,7 @@ def _hint(text: str) -> str:
     if len(words) > 1 and all(word in TOOLS for word in words):
         return ", ".join(words)
     name, bracket, rest = text.partition("(")
-    near = counterpart(name, TOOLS)[0] if bracket else ()
+    near = counterpart(name, TOOLS)[0] if bracket and name not in TOOLS else ()
     return f"{near[0]}({rest}" if near else ""
 
 

@@ -14,6 +14,7 @@ from catalog.dialects.kit.protocol import (
     enclosing,
     host_path,
     is_documentation,
+    is_standing,
     moved,
 )
 from catalog.dialects.kit.reader import Reader
@@ -47,7 +48,7 @@ def claim(path: str, files: Files) -> Claim | None:
         return Claim("marketplace", manifests.plugin_root(path))
     if path.endswith(".vscode/mcp.json"):
         return Claim("mcp-server", parent(parent(path)), form="editor")
-    if is_documentation(path, files):
+    if is_documentation(path, files) or is_standing(path, files):
         return None
     suffix = next((suffix for suffix in _SUFFIXES if path.endswith(suffix)), "")
     plugin = enclosing(path, plugins)

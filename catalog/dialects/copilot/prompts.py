@@ -8,18 +8,18 @@ from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header, settings, tags
 from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
-from catalog.dialects.kit.skills import folder_name, skill_fields
+from catalog.dialects.kit.skills import ATTACHED_PATH, folder_name, skill_fields
 from catalog.dialects.kit.tools import granted
 from catalog.model import TOP, Invocation, KeyPath, Lookup, Parameter, Severity
 from catalog.syntax.document import Document
-from catalog.tree import basename, join
+from catalog.tree import basename, join, parent
 
 _AGENT = HeaderRules(schema="copilot-agent", absent="warning")
 _PROMPT = HeaderRules(schema="copilot-prompt", raw_keys=("argument-hint",))
 _INSTRUCTIONS = HeaderRules(schema="copilot-instructions", breach="warning")
 _SKILL = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
 _SUFFIX = re.compile(r"(?:\.(?:agent|chatmode|prompt|instructions))?\.md$")
-_FILE = re.compile(r"#file:([\w./-]*\w)(?![\w/{<$*-])")
+_DEFINITIONS = (".agent.md", ".chatmode.md", ".prompt.md", ".instructions.md")
 _INPUT = re.compile(r"\$\{input:(\w+)(?::([^}\n]{0,200}))?\}")
 _FOREIGN_ARGUMENTS = re.compile(r"\$ARGUMENTS\b(?!\[)|\{\{args\}\}")
 _BODY_LIMIT = 30_000
@@ -43,12 +43,12 @@ def _body_references(reader: Reader) -> None:
 
 
 def _file_references(reader: Reader) -> None:
-    # In a bare collection a path usually means the project that the file will be copied into.
-    for match in _FILE.finditer(reader.text, reader.body_start):
-        severity: Severity | None = (
-            None if reader.claim.bare or reader.claim.form or is_placeholder(match[1]) else "warning"
-        )
+    # In a collection a path usually means the project that the file will be copied into, unless it is a definition's.
+    for match in ATTACHED_PATH.finditer(reader.text, reader.body_start):
         paths = join(reader.folder, match[1]), join(reader.scope, match[1])
+        near = match[1].endswith(_DEFINITIONS) and reader.files.tree.is_folder(parent(paths[0]))
+        ours = not (reader.claim.bare or reader.claim.form) or near
+        severity: Severity | None = "warning" if ours and not is_placeholder(match[1]) else None
         reader.refer(match[1], reader.source.span(*match.span(1)), "file", severity, paths=paths, outside_code=True)
 
 

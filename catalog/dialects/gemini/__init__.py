@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from catalog.dialects.gemini.agents import read_agent
-from catalog.dialects.gemini.commands import command_name, read_command
+from catalog.dialects.gemini.agents import BUILT_IN_AGENTS, read_agent
+from catalog.dialects.gemini.commands import BUILT_IN_COMMANDS, command_name, read_command
 from catalog.dialects.gemini.extensions import (
     MANIFEST,
     extension_folders,
@@ -16,15 +16,18 @@ from catalog.dialects.gemini.extensions import (
 from catalog.dialects.gemini.tools import TOOLS
 from catalog.dialects.kit.astray import astray
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
+from catalog.dialects.kit.prose import scan_attachments
 from catalog.dialects.kit.protocol import (
     Claim,
     Dialect,
     agent_fields,
     among_agents,
+    below_folder,
     collection_of,
     enclosing,
     host_path,
     is_documentation,
+    is_translation,
     moved,
 )
 from catalog.dialects.kit.reader import Reader
@@ -37,13 +40,15 @@ from catalog.tree import basename, join, parent, stem
 
 _SKILL_HEADER = HeaderRules(schema="gemini-skill", absent="error", exact_markers=True, forgives="all")
 _AGENT_KEYS = {"max_turns", "timeout_mins", "agent_card_url", "agent_card_json"}
-_PROMPT_KEY = re.compile(r"^prompt\s*=", re.MULTILINE)
+_PROMPT_KEY = re.compile(r"""^[ \t]*+["']?prompt["']?\s*=""", re.MULTILINE)
 
 
 def claim(path: str, files: Files) -> Claim | None:
     if basename(path) == MANIFEST:
         return Claim("plugin", parent(path))
     extension = enclosing(path, files.once(extension_folders))
+    if _is_context_file(path, extension, files) and files.source(path).text.strip():
+        return Claim("instructions", parent(path), form="extension" if extension and len(extension[1]) == 1 else "")
     if extension and extension[1] == ["hooks", "hooks.json"] and "CLAUDE_" not in files.source(path).text:
         return Claim("hook", extension[0], form="extension")
     if extension and len(extension[1]) > 1 and extension[1][0] in ("agents", "commands", "skills"):
@@ -58,6 +63,15 @@ def claim(path: str, files: Files) -> Claim | None:
         return None
     found = _claim_below(path, *project, files) if len(project[1]) > 1 else None
     return found or astray(path, *project, files, "Gemini CLI", "agents", "skills")
+
+
+def _is_context_file(path: str, extension: tuple[str, list[str]] | None, files: Files) -> bool:
+    if basename(path) == "GEMINI.md":
+        return not is_translation(path) and not parent(path).endswith(".gemini/agents")
+    if extension is None or basename(path) in ("AGENTS.md", "CLAUDE.md", "SKILL.md") or is_documentation(path):
+        return False
+    named = files.document(join(extension[0], MANIFEST)).strings("contextFileName")
+    return path.endswith(".md") and any(join(extension[0], name) == path for name, _ in named)
 
 
 def _claim_below(path: str, scope: str, parts: list[str], files: Files) -> Claim | None:
@@ -90,19 +104,23 @@ def _claim_below(path: str, scope: str, parts: list[str], files: Files) -> Claim
 
 def sniff(path: str, files: Files) -> Claim | None:
     if path.endswith(".toml"):
-        parts = path.split("/")
         if not _PROMPT_KEY.search(files.source(path).text) and not _lost_its_prompt(path, files):
-            return None
+            lone = basename(parent(path)) == "commands" and "description" in files.fields(path)
+            return Claim("", skip="looks like a Gemini CLI command, but has no `prompt`", rank=12) if lone else None
         if foreign := re.search(r"(?:^|/)(\.(?:claude|cursor|opencode)/commands?/)(.+)", path):
             scope, why = path[: foreign.start()], f"Only Markdown commands are loaded from `{foreign[1]}`"
             found = Claim("command", scope, command_name(foreign[2].split("/")))
             return moved(found, why, join(scope, ".gemini/commands", foreign[2]))
-        if "commands" in parts and (
+        if (commands := below_folder(path, "commands")) and (
             files.document(path).problem or "prompt" in files.fields(path) or _lost_its_prompt(path, files)
         ):
-            return Claim("command", collection_of(path), command_name(parts[parts.index("commands") + 1 :]), bare=True)
-        if files.fields(path).keys() == {"description", "prompt"}:
-            return Claim("command", collection_of(path), command_name(parts[-1:]), bare=True)
+            return Claim("command", collection_of(path), command_name(commands[1]), bare=True)
+        if files.fields(path).keys() - {"name"} == {"description", "prompt"}:
+            return Claim("command", collection_of(path), command_name([basename(path)]), bare=True)
+        if {"description", "prompt"} <= files.fields(path).keys():
+            return Claim(
+                "", skip="looks like a Gemini CLI command, but has other keys and is not under commands/", rank=12
+            )
     fields = agent_fields(path, files)
     tools = fields.get("tools")
     names = tools if isinstance(tools, list) else re.split(r"[,\s]+", tools) if isinstance(tools, str) else []
@@ -152,6 +170,12 @@ def _check_twins(reader: Reader, document: Document, name: str) -> None:
     reader.fault("duplicate-name", "warning", document.span("name"), message, "Rename or remove one of them.")
 
 
+def _read_context(reader: Reader) -> None:
+    scan_attachments(reader, reader.folder, "warning")
+    reader.project_links()
+    reader.add(stem(reader.path), group=extension_name(reader), preloaded="body", **reader.prompt())
+
+
 def _read_readme(reader: Reader) -> None:
     message = "Gemini CLI tries to load every Markdown file in `agents/`, and reports an error for this one"
     reader.fault("missing-header", "error", TOP, message, f"Rename it to `_{basename(reader.path)}`, or move it.")
@@ -163,6 +187,7 @@ _READERS = {
     "skill": _read_skill,
     "plugin": read_extension,
     "hook": read_hooks,
+    "instructions": _read_context,
     "readme": _read_readme,
 }
 
@@ -179,6 +204,7 @@ DIALECT = Dialect(
         ("agent", "browser_agent"): ("network",),
         **dict.fromkeys((("agent", "codebase_investigator"), ("agent", "cli_help")), ("read",)),
     },
+    reserved={"agent": BUILT_IN_AGENTS, "command": BUILT_IN_COMMANDS},
     shares=("skill",),
     clashes={
         "agent": ("warning", "Gemini CLI keeps the first and ignores the rest"),

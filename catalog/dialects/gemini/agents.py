@@ -17,7 +17,7 @@ from catalog.tree import stem
 _HEADER = HeaderRules(schema="gemini-agent", absent="error", exact_markers=True)
 _INPUT = re.compile(r"\$\{(\w+)\}", re.ASCII)
 _SUPPLIED = frozenset({"query", "cliVersion", "activeModel", "today"})
-_BUILT_IN = ("codebase_investigator", "cli_help", "generalist")
+BUILT_IN_AGENTS = ("codebase_investigator", "cli_help", "generalist")
 _HOME = ".gemini/agents/"
 
 
@@ -42,7 +42,7 @@ def _read_local(reader: Reader, document: Document) -> None:
     scan_own_paths(reader)
     servers.add_servers(reader, document, "mcp_servers")
     name = document.text("name").strip() or stem(reader.path)
-    if name in _BUILT_IN:
+    if name in BUILT_IN_AGENTS:
         message = f"Gemini CLI has its own `{name}`, which wins, so this agent is ignored"
         reader.fault("duplicate-name", "warning", document.span("name"), message, "Rename it.", subject=name)
     reader.add(

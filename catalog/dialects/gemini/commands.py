@@ -4,16 +4,30 @@ import re
 from collections.abc import Iterator
 
 from catalog.dialects.gemini.extensions import extension_name
+from catalog.dialects.kit.prose import scan_host_paths
 from catalog.dialects.kit.reader import Reader
 from catalog.model import TOP, Invocation, Parameter
 from catalog.syntax import toml
 from catalog.syntax.document import Document
 from catalog.tree import join, stem
 
-_BUILT_IN = (
-    *("about", "auth", "bug", "chat", "clear", "compress", "copy", "directory", "docs", "editor", "extensions"),
-    *("help", "init", "mcp", "memory", "model", "plan", "privacy", "quit", "settings", "stats", "theme"),
-    *("tools", "vim"),
+BUILT_IN_COMMANDS = (
+    *("about", "agents", "auth", "bug", "chat", "clear", "commands", "compress", "copy", "directory", "docs", "editor"),
+    *("extensions", "help", "hooks", "ide", "init", "mcp", "memory", "model", "permissions", "plan", "policies"),
+    *(
+        "privacy",
+        "quit",
+        "restore",
+        "resume",
+        "rewind",
+        "settings",
+        "shells",
+        "skills",
+        "stats",
+        "theme",
+        "tools",
+        "vim",
+    ),
 )
 _PROMPT = ("prompt",)
 _BRACE = re.compile(r"[{}]")
@@ -34,8 +48,9 @@ def read_command(reader: Reader) -> None:
         _check_old_toml(reader, document)
     prompt = document.text("prompt") if is_toml else reader.text
     shell_commands = _read_placeholders(reader, document, prompt) if is_toml and document.problem is None else ()
+    scan_host_paths(reader)
     name = reader.claim.name or command_name([reader.path])
-    if name in _BUILT_IN:
+    if name in BUILT_IN_COMMANDS:
         message = f"Gemini CLI keeps `/{name}` for its own command, and renames this one"
         reader.fault("duplicate-name", "warning", TOP, message, "Rename the file, or move it into a subfolder.")
     takes_input = "{{args}}" in prompt

@@ -18,7 +18,10 @@ _HOST_PATH = re.compile(
     r"(\.(?<![\w/.~}]\.)[a-z]++)/(?:agents|commands|skills|scripts|hooks|rules|prompts|instructions)/"
     r"[\w./-]{0,200}\.(?:mdc?|sh|py|[mc]?js|ts)(?![\w/{<*$-]|\.\w)"
 )
-_READ_BEFORE = re.compile(r"\b(?:read|load|follow|see|run|execute|bash|sh|python3?|node):? [`@]?\Z", re.IGNORECASE)
+_ATTACHMENT = re.compile(r"@(?<!\S@)((?:\.{1,2}/)*[\w.-]+(?:/[\w.-]+)*+)(?<=\w)")
+_READ_BEFORE = re.compile(
+    r"\b(?:read|load|follow|see|run|execute|bash|sh|python3?|node):? `?\Z|(?<!\S)@\Z", re.IGNORECASE
+)
 _HEDGE = re.compile(
     r"\be\.g\b|\bexample|such as|\bif\b.{0,60}\b(?:available|installed|exists|present)|optional", re.IGNORECASE
 )
@@ -59,6 +62,21 @@ def scan_names(reader: Reader) -> None:
         # Prompts often send the model to a skill of some other collection.
         reader.refer(match[2], span, noun, severity, lookup=lookup, if_near=noun == "skill" or not named)
     scan_host_paths(reader)
+
+
+def scan_attachments(reader: Reader, base: str, severity: Severity | None) -> None:
+    """`@path`, with which a prompt takes in a file."""
+    for match in _ATTACHMENT.finditer(reader.text, reader.body_start):
+        if re.search(r"\.[a-z]{1,5}$", match[1]) or reader.files.tree.is_file(join(base, match[1])):
+            grade = severity if match[1].endswith(".md") else None
+            reader.refer(
+                match[1],
+                reader.source.span(*match.span(1)),
+                "file",
+                grade,
+                paths=(join(base, match[1]),),
+                outside_code=True,
+            )
 
 
 def scan_host_paths(reader: Reader) -> None:

@@ -1,7 +1,9 @@
 """What a dialect is: it claims files and turns them into entries. It does no I/O of its own, and resolves nothing."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from catalog.model import Remedy, Severity, Tool
@@ -29,7 +31,12 @@ NOT_A_DEFINITION = Claim("")
 SITE_FOLDERS = frozenset({"docs", "doc", "documentation", "website", "content", "blog", "_posts"})
 PAGE_KEYS = frozenset({"title", "layout", "slug", "sidebar", "sidebar_position", "sidebar_label", "permalink"})
 _AGENT_FOLDERS = frozenset({"agents", "subagents", "categories"})
+_COLLECTIONS = _AGENT_FOLDERS | {"commands", "prompts", "skills", "instructions"}
+_STANDING = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _DOCUMENTS = frozenset({"README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE"})
+_TRANSLATION = re.compile(
+    r"(?:^|/)(?:docs?|i18n|translations)/(?:de|es|fr|hi|it|ja|ko|nl|pl|pt|ru|th|tr|uk|vi|zh)(?:[-_][A-Za-z]{2,4})?/"
+)
 _DEFINITION_SUFFIXES = frozenset({"agent", "chatmode", "prompt", "instructions", "mdc", "toml", "yaml", "yml"})
 
 
@@ -47,6 +54,7 @@ class Dialect:
     sniff: Callable[[str, Files], Claim | None] = no_claim  # by content, once no dialect has claimed the path
     tools: Mapping[str, Tool] = field(default_factory=dict)
     builtins: Mapping[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)  # (kind, name) to capabilities
+    reserved: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by kind: names that the host keeps
     shares: tuple[str, ...] = ()  # other dialects whose entries its references may name; "*" for all
     clashes: Mapping[str, tuple[Severity, str]] = field(default_factory=dict)  # by slot: what the host does
 
@@ -82,7 +90,7 @@ def moved(found: Claim | None, why: str, home: str) -> Claim | None:
 def collection_of(path: str) -> str:
     """The folder that a bare collection would be installed from."""
     for folder in ancestors(path):
-        if basename(folder) in ("agents", "subagents", "categories", "commands", "prompts", "skills", "instructions"):
+        if basename(folder).lower() in _COLLECTIONS:
             return parent(folder)
     return parent(path)
 
@@ -95,7 +103,13 @@ def is_documentation(path: str, files: Files | None = None) -> bool:
     folders = {folder.removesuffix("s") for folder in path.split("/")[:-1]}
     if not name.islower() or folders.isdisjoint(("agent", "command", "rule", "task", "template", "checklist")):
         return True
-    return (name == "readme" or "agent" in folders) and not (files and "description" in files.fields(path))
+    prompts = files and ("description" in files.fields(path) or "$ARGUMENTS" in files.source(path).text)
+    return (name == "readme" or "agent" in folders) and not prompts
+
+
+def is_standing(path: str, files: Files) -> bool:
+    """Standing instructions, which may lie in any folder, among agents too."""
+    return basename(path) in _STANDING and "description" not in files.fields(path)
 
 
 def agent_fields(path: str, files: Files) -> Mapping[str, object]:
@@ -104,15 +118,18 @@ def agent_fields(path: str, files: Files) -> Mapping[str, object]:
 
 
 def _agent_fields(files: Files, path: str) -> Mapping[str, object]:
-    folders = set(path.split("/")[:-1])
-    if path.endswith(".automation.md") or folders & {".github", "output-styles", "commands"}:
+    folders = path.lower().split("/")[:-1]
+    if path.endswith(".automation.md") or {".github", "output-styles", "commands"} & {*folders}:
         return {}
     fields = files.fields(path)
-    if not fields or is_documentation(path, files) or basename(path) in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
+    if not fields or is_documentation(path, files) or basename(path) in _STANDING:
         return {}
-    page = ("name" not in fields or folders & SITE_FOLDERS) and fields.keys() & PAGE_KEYS
+    # Below a folder of agents, `docs` or `content` is a subject, not a site.
+    above = takewhile(lambda folder: folder not in _AGENT_FOLDERS, folders)
+    page = ("name" not in fields or not SITE_FOLDERS.isdisjoint(above)) and fields.keys() & PAGE_KEYS
     template = "{{" in files.source(path).text[:100] and "{" in str(fields.get("name", fields.get("description")))
-    if page or template or fields.keys() & {"on", "about", "safe-outputs"}:
+    issue_form = "about" in fields and "description" not in fields
+    if page or template or issue_form or fields.keys() & {"on", "safe-outputs"}:
         return {}
     if among_agents(path, files):
         return fields if "description" in fields or "name" in fields else {}
@@ -120,5 +137,24 @@ def _agent_fields(files: Files, path: str) -> Mapping[str, object]:
     return fields if "description" in fields and not command else {}
 
 
+def below_folder(path: str, name: str) -> tuple[str, list[str]] | None:
+    """Split a path after the first folder of that name, in any letter case."""
+    lower = path.lower()
+    if name not in lower or name not in (folders := lower.split("/")[:-1]):
+        return None
+    parts, at = path.split("/"), folders.index(name) + 1
+    return "/".join(parts[:at]), parts[at:]
+
+
+def prompts_below(path: str, name: str, files: Files) -> tuple[str, list[str]] | None:
+    """`below_folder`, for a Markdown file that is no part of a manual."""
+    found = below_folder(path, name) if path.endswith(".md") else None
+    return found if found and "docs" not in found[0].split("/") and not is_documentation(path, files) else None
+
+
+def is_translation(path: str) -> bool:
+    return _TRANSLATION.search(path) is not None
+
+
 def among_agents(path: str, files: Files) -> bool:
-    return not _AGENT_FOLDERS.isdisjoint((*path.split("/")[:-1], *files.tree.location[-1:]))
+    return not _AGENT_FOLDERS.isdisjoint(map(str.lower, (*path.split("/")[:-1], *files.tree.location[-1:])))

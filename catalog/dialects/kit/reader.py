@@ -147,6 +147,9 @@ class Reader:
         self.links("warning", [self.scope], portable=self.claim.bare or bool(self.claim.form))
 
     def builtin_tool(self, text: str, span: Span, name: str, refusal: str = "") -> ToolUse:
+        if refusal:
+            message = f"Listing `{text}` has no effect: {refusal}"
+            self.fault("ignored-setting", "note", span, message, "Remove it.", subject=text)
         return ToolUse(
             text=text, span=span, tool=name, capabilities=self.dialect.tools[name].capabilities, refusal=refusal
         )

@@ -15,15 +15,20 @@ from catalog.tree import basename, join, parent, stem
 
 SKILL_FILE = "SKILL.md"
 _QUOTED_PATH = re.compile(r"`((?:\./)?[\w-]+(?:/[\w.@-]+)*+(?:\.\w{1,8})?)(?<=\w)[` ]")
+ATTACHED_PATH = re.compile(r"#file:([\w./-]*\w)(?![\w/{<$*-])")
 _FOLDERS = ("scripts", "references", "assets", "examples", "templates")
 _PLAIN_PATH = re.compile(rf" ((?:\./)?(?:{'|'.join(_FOLDERS)})/[\w./-]*\w)(?![\w/{{<*$-])")
 # Slashes are far fewer than spaces, so a plain path is looked for from the end of its first folder.
 _FOLDER_END = re.compile(f"/(?:{'|'.join(f'(?<={folder}/)' for folder in _FOLDERS)})")
+_AMONG_OTHERS = re.compile(r"(?:^|/)(?:agents?|commands?|rules|prompts|tasks|templates)/(?!(?:.*/)?skills?/)")
 _CONVENTIONAL = ("scripts/", "references/", "assets/")
 
 
 def is_skill_file(path: str) -> bool:
-    return path[-8:].lower() == "skill.md" and len(basename(path)) == 8
+    if path[-8:].lower() != "skill.md" or len(basename(path)) != 8:
+        return False
+    # Among commands, agents or rules, `skill.md` is one of them, named after its subject.
+    return basename(path) == SKILL_FILE or not _AMONG_OTHERS.search(path)
 
 
 def claim_skill(
@@ -58,7 +63,13 @@ def wrong_case(path: str) -> Remedy | None:
 
 
 def skill_folders(files: Files, _: str = "") -> dict[str, None]:
-    return dict.fromkeys(parent(path) for path in files.tree.paths if is_skill_file(path))
+    paths = filter(is_skill_file, files.tree.paths)
+    return dict.fromkeys(parent(path) for path in paths if not is_page_about_skills(path, files))
+
+
+def is_page_about_skills(path: str, files: Files) -> bool:
+    """A lower-case `skill.md` with no name and description, outside any folder of skills."""
+    return bool(wrong_case(path)) and "skills/" not in path and not {"name", "description"} <= files.fields(path).keys()
 
 
 def inside_skill(folder: str, files: Files) -> bool:
@@ -74,6 +85,7 @@ def skill_fields(reader: Reader, document: Document, *, mismatch: Severity | Non
     """Gather a skill's references, and give the fields that do not depend on its host."""
     reader.links("warning", [reader.scope])
     _code_paths(reader)
+    _attached_paths(reader)
     scan_names(reader)
     name, folder = document.text("name"), unicodedata.normalize("NFKC", folder_name(reader))
     nested = inside_skill(reader.folder, reader.files)
@@ -114,6 +126,16 @@ def bundled_files(reader: Reader) -> tuple[str, ...]:
         for path in paths
         if not path.startswith(nested) and "/." not in "/" + path[start:] and not path.endswith(".catalog.yaml")
     )
+
+
+def _attached_paths(reader: Reader) -> None:
+    """`#file:` names a path outright, but only one into the skill's own folders is surely not the user's."""
+    for match in ATTACHED_PATH.finditer(reader.text, reader.body_start):
+        path = join(reader.folder, match[1])
+        own = parent(path) != reader.folder and reader.files.tree.is_folder(parent(path))
+        severity: Severity | None = "warning" if own and not is_placeholder(match[1]) else None
+        paths = path, join(reader.scope, match[1])
+        reader.refer(match[1], reader.source.span(*match.span(1)), "file", severity, paths=paths, outside_code=True)
 
 
 def _code_paths(reader: Reader) -> None:

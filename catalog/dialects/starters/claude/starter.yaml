@@ -13,8 +13,6 @@ types:
     tools: approve
     started: typed
     call: /{prefix}{name}
-    reserved: >-
-      agents clear compact config context cost exit help hooks login logout mcp memory model permissions plugin resume status usage
     placeholders: {input: $ARGUMENTS, file: "@path", shell: "!`command`"}
     # An embedded command fails unless a rule allows it, and one rule covers only a simple command.
     embeds_shell: '[^`$(){}*,;&|<>\\]+'

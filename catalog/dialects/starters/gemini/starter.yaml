@@ -14,9 +14,6 @@ types:
     syntax: TOML
     started: typed
     call: /{name}
-    reserved: >-
-      about agents auth bug chat clear commands compress copy directory docs editor extensions help hooks ide init mcp
-      memory model permissions plan policies privacy quit restore resume rewind settings shells skills stats theme tools vim
     placeholders: {input: "{{args}}", file: "@{path}", shell: "!{command}"}
     # Files are inserted first, even from inside a shell block.
     embeds_shell: '(?!.*[@!]\{).+'
@@ -32,7 +29,6 @@ types:
     tools: restrict
     started: delegated
     call: "@{name}"
-    reserved: generalist
     escapes:
       # `${word}` loads, and then fails when the agent is run.
       - ['\$\{(\w+)\}(?!\w)', '$\1']
