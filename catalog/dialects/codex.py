@@ -4,18 +4,27 @@ import re
 
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header, settings
-from catalog.dialects.kit.protocol import NOT_A_DEFINITION, Claim, Dialect, collection_of, host_path, is_documentation
+from catalog.dialects.kit.protocol import (
+    NOT_A_DEFINITION,
+    Claim,
+    Dialect,
+    among_agents,
+    collection_of,
+    host_path,
+    is_documentation,
+)
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import SKILL_FILE
-from catalog.model import CAPABILITIES, Invocation, Remedy
+from catalog.model import CAPABILITIES, Invocation, Lookup, Remedy
 from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.syntax.schema import known_keys
-from catalog.tree import basename, join, parent, stem
+from catalog.tree import ancestors, basename, join, parent, stem
 
 # Codex has no tool list. These are what each sandbox declares; whether the parent's setting overrides it has changed over time.
 _SANDBOXES = {"read-only": ("read",), "workspace-write": ("read", "write", "shell")}
+_SKILL_CALL = re.compile(r"\$([a-z][\w-]*+)")
 _PROMPT = HeaderRules(schema="generic-agent", broken="warning", forgives="all", raw_keys=("argument-hint",))
 
 
@@ -66,7 +75,14 @@ def sniff(path: str, files: Files) -> Claim | None:
         "description" in keys and keys & {"sandbox_mode", "model_reasoning_effort"}
     ):
         return Claim("agent", collection_of(path), bare=True)
+    if keys >= {"name", "description"} and "prompt" not in keys and files.once(_holds_agents, parent(path)):
+        return Claim("agent", collection_of(path), bare=True) if among_agents(path, files) else None
     return None
+
+
+def _holds_agents(files: Files, folder: str) -> bool:
+    paths = (join(folder, name) for name in files.tree.children(folder) if name.endswith(".toml"))
+    return any("developer_instructions" in files.fields(path) for path in paths)
 
 
 def _read_prompt(reader: Reader) -> None:
@@ -114,6 +130,9 @@ def read(reader: Reader) -> None:
                 declared=True,
                 optional=path[0] in "/~" or reader.claim.bare,
             )
+    for match in _SKILL_CALL.finditer(reader.text):
+        lookup = Lookup(name=match[1], kinds=("skill",), scopes=(reader.scope, *ancestors(reader.scope)))
+        reader.refer(match[1], reader.source.span(*match.span(1)), "skill", None, lookup=lookup)
     servers.add_servers(reader, document, "mcp_servers")
     name = document.text("name").strip() or stem(reader.path)
     reader.add(

@@ -31,7 +31,8 @@ def claim(path: str, files: Files) -> Claim | None:
         if skill[1][0] in ("agents", "commands") and path.endswith(".md") and "description" in files.fields(path):
             return Claim("", skip="is part of a skill, so no host loads it by itself")
         return NOT_A_DEFINITION
-    for folder in _HOMES if path.endswith(".md") else ():
+    hidden = "/." in "/".join(("", *files.tree.location, path))
+    for folder in _HOMES if hidden and path.endswith(".md") else ():
         shared = host_path(path, files, folder)
         if shared and f"{folder}/{shared[1][0]}" in (f"{folder}/skills", ".opencode/skill"):
             found = claim_skill(

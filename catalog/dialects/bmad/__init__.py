@@ -30,7 +30,7 @@ def claim(path: str, files: Files) -> Claim | None:
             scope = module[0] if module else collection_of(path)
             return Claim("agent" if agent else "skill", scope, form="module-skill" if module else "skill")
         return None
-    if is_documentation(path):
+    if (not files.once(layout.roots) and not files.once(layout.modules)) or is_documentation(path):
         return None
     if module and not enclosing(path, files.once(skill_folders)):
         return _claim_in_module(path, *module, files)
@@ -54,7 +54,7 @@ def _is_installed_skill(path: str, files: Files) -> bool:
 
 def _is_launcher(path: str, files: Files) -> bool:
     below = _LAUNCHER.search(path) if "." in path[: path.rfind("/") + 1] else None
-    if below is None or (not files.once(layout.roots) and not files.once(layout.modules)):
+    if below is None:
         return False
     if not below[1].startswith("bmad") and files.fields(path).keys() >= {"name", "description"}:
         return False  # someone's own agent, perhaps made from one of BMAD's

@@ -52,10 +52,9 @@ def claim(path: str, files: Files) -> Claim | None:
         return Claim("marketplace", parent(parent(path)))
     if is_documentation(path, files):
         return None
-    if is_standing(path, files) and basename(parent(path)) in _FOLDERS and basename(path) != "CLAUDE.md":
-        return None
-    if basename(path) == "CLAUDE.md" and basename(parent(path)) != ".claude" and "name" not in files.fields(path):
-        return Claim("instructions", parent(path)) if files.source(path).text.strip() else None
+    if is_standing(path, files) and basename(parent(path)) not in (".claude", "rules"):
+        own = basename(path) == "CLAUDE.md" and files.source(path).text.strip()
+        return Claim("instructions", parent(path)) if own else None
     plugin = enclosing(path, files.once(layout.plugins))
     if plugin and (found := _claim_in_plugin(path, *plugin, files)):
         return None if _is_another_hosts(path, files) else replace(found, form="plugin")

@@ -141,6 +141,8 @@ def _callable_fields(reader: Reader, document: Document, name: str) -> dict[str,
         if "context" not in document.mapping() and not reader.claim.bare:
             message = "`agent` has no effect without `context: fork`"
             reader.fault("ignored-setting", "note", document.key_span("agent"), message, "Add `context: fork`.")
+    if tools:
+        references.scan_allowed_paths(reader, document)
     references.scan_body(reader)
     check_hooks(reader, document)
     _check_model(reader, document)

@@ -143,6 +143,13 @@ def _plugin_names(files: Files, _: str) -> frozenset[str]:
     return frozenset(plugin.name for plugin in files.once(layout.plugins).values())
 
 
+def scan_allowed_paths(reader: Reader, document: Document) -> None:
+    """The scripts that `allowed-tools` lets run without a question."""
+    if place := document.places.get(("allowed-tools",)):
+        for match in _OWN_PATH.finditer(reader.text, place.start, place.end):
+            _own_path(reader, match)
+
+
 def _own_path(reader: Reader, match: re.Match[str]) -> None:
     variable, path = match[2], match[3]
     # A prompt that speaks of plugins may be teaching how to write one.

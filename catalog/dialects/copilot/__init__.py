@@ -1,6 +1,7 @@
 """GitHub Copilot and VS Code: which files they load, and how their agents look in a bare folder."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from catalog.dialects.copilot import manifests, prompts
@@ -59,7 +60,16 @@ def claim(path: str, files: Files) -> Claim | None:
         return moved(Claim("instructions"), "Copilot reads this file from `.github/`", f".github/{path}")
     if plugin and (found := _claim_in_plugin(path, *plugin, suffix, files)):
         return replace(found, form="plugin")
+    if suffix and _is_another_programs(files.fields(path)):
+        return Claim("", skip="has one of Copilot's suffixes, but some other program's header")
     return Claim(_SUFFIXES[suffix][0], collection_of(path), bare=True) if suffix else None
+
+
+def _is_another_programs(fields: Mapping[str, object]) -> bool:
+    """Frameworks describe a model or a tool in a map, where Copilot only names it."""
+    tools = fields.get("tools")
+    described = isinstance(tools, list) and any(isinstance(tool, dict) and "name" in tool for tool in tools)
+    return described or isinstance(fields.get("model"), dict)
 
 
 def _claim_in_project(path: str, scope: str, parts: list[str], suffix: str, files: Files) -> Claim | None:

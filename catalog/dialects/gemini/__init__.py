@@ -47,7 +47,11 @@ def claim(path: str, files: Files) -> Claim | None:
     if basename(path) == MANIFEST:
         return Claim("plugin", parent(path))
     extension = enclosing(path, files.once(extension_folders))
-    if _is_context_file(path, extension, files) and files.source(path).text.strip():
+    if (
+        (extension or path.endswith("GEMINI.md"))
+        and _is_context_file(path, extension, files)
+        and files.source(path).text.strip()
+    ):
         return Claim("instructions", parent(path), form="extension" if extension and len(extension[1]) == 1 else "")
     if extension and extension[1] == ["hooks", "hooks.json"] and "CLAUDE_" not in files.source(path).text:
         return Claim("hook", extension[0], form="extension")
@@ -122,13 +126,15 @@ def sniff(path: str, files: Files) -> Claim | None:
                 "", skip="looks like a Gemini CLI command, but has other keys and is not under commands/", rank=12
             )
     fields = agent_fields(path, files)
+    if not fields:
+        return None
     tools = fields.get("tools")
     names = tools if isinstance(tools, list) else re.split(r"[,\s]+", tools) if isinstance(tools, str) else []
     own_tools = sum(isinstance(name, str) and "_" in name and name in TOOLS for name in names)
     if fields.get("kind") in ("local", "remote") or own_tools * 3 > len(names):
         return Claim("agent", collection_of(path), bare=True, rank=5)
     # This host refuses any key or tool that it does not know, so a wrong guess would be a false error.
-    fits = bool(fields) and not names and fields.keys() <= known_keys("gemini-agent")
+    fits = not names and fields.keys() <= known_keys("gemini-agent")
     if fields.keys() & _AGENT_KEYS or (fits and fields.keys() & {"mcp_servers", "display_name"}):
         doubtful = not fits and among_agents(path, files)
         return Claim("agent", collection_of(path), bare=True, rank=5, follows_siblings=doubtful)

@@ -14,6 +14,7 @@ _PATH = re.compile(
     rf"""(?P<path>[\w.@+-]++(?:{_SEPARATOR}[\w.@+-]++)*+/?)(?![^\s"';&|)<>])"""
 )
 _SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[mc]?[jt]s|rb|pl|ps1|php|cmd|bat)$")
+_SPACED = re.compile(r"""(?: \w[\w./@+-]*+){1,9}(?=["']|\Z)""")
 _RUNNER = re.compile(r"python[\d.]*|node|bun|deno|tsx|ts-node|(?:ba|z)?sh|ruby|perl|php|pwsh|powershell|source|run")
 _TEST = re.compile(r"(?:\[|\btest) +(?:! +)?-[defsx] ")
 _MOVES = re.compile(r"\b(?:cd|pushd) |\b(?:node|python[\d.]*|ruby|perl) +-[ce] ")
@@ -49,8 +50,12 @@ def scan_programs(
         moved = _MOVES.search(value) or {"--directory", "--cwd", "-C"} & {*map(str, document.sequence(*holder, "args"))}
         for match in _PATH.finditer(value[:2000]):
             variable, path = match["braced"] or match["plain"] or "", match["path"].replace("${/}", "/")
-            use = _use(value, match.start(), path, is_argument)
             written = match["path"] if re.search("[\"']", match[0]) else match[0]
+            # Quotes may hold a name with spaces, or a whole command line, as after `sh -c`.
+            if variable in folders and not reader.files.tree.is_file(join(folders[variable], path)):
+                rest = _rest_of_name(value, match, is_argument)
+                path, written = path + rest, written + rest
+            use = _use(value, match.start(), path, is_argument)
             if not variable and (moved or use != "run" or ("/" not in path and not _SCRIPT.search(path))):
                 continue
             cwd = "" if variable else document.text(*holder, "cwd")
@@ -69,6 +74,13 @@ def scan_programs(
                 reader.fault(
                     "missing-reference", "warning", span, message, remedy, subject=written, suggestions=(right,)
                 )
+
+
+def _rest_of_name(command: str, match: re.Match[str], is_argument: bool) -> str:
+    """What follows a space in a path that is quoted, or is an argument by itself."""
+    rest = _SPACED.match(command, match.end())
+    whole = command[: match.start()].endswith(('"', "'")) or (is_argument and not match.start())
+    return rest[0] if rest and whole and not _SCRIPT.search(match["path"]) else ""
 
 
 def _use(command: str, start: int, path: str, is_argument: bool) -> str:

@@ -109,7 +109,7 @@ def is_documentation(path: str, files: Files | None = None) -> bool:
 
 def is_standing(path: str, files: Files) -> bool:
     """Standing instructions, which may lie in any folder, among agents too."""
-    return basename(path) in _STANDING and "description" not in files.fields(path)
+    return path.endswith(_STANDING) and basename(path) in _STANDING and "description" not in files.fields(path)
 
 
 def agent_fields(path: str, files: Files) -> Mapping[str, object]:
@@ -139,8 +139,7 @@ def _agent_fields(files: Files, path: str) -> Mapping[str, object]:
 
 def below_folder(path: str, name: str) -> tuple[str, list[str]] | None:
     """Split a path after the first folder of that name, in any letter case."""
-    lower = path.lower()
-    if name not in lower or name not in (folders := lower.split("/")[:-1]):
+    if name not in (folders := path.lower().split("/")[:-1]):
         return None
     parts, at = path.split("/"), folders.index(name) + 1
     return "/".join(parts[:at]), parts[at:]
@@ -148,7 +147,7 @@ def below_folder(path: str, name: str) -> tuple[str, list[str]] | None:
 
 def prompts_below(path: str, name: str, files: Files) -> tuple[str, list[str]] | None:
     """`below_folder`, for a Markdown file that is no part of a manual."""
-    found = below_folder(path, name) if path.endswith(".md") else None
+    found = below_folder(path, name) if name in path.lower() and path.endswith(".md") else None
     return found if found and "docs" not in found[0].split("/") and not is_documentation(path, files) else None
 
 

@@ -69,7 +69,11 @@ def skill_folders(files: Files, _: str = "") -> dict[str, None]:
 
 def is_page_about_skills(path: str, files: Files) -> bool:
     """A lower-case `skill.md` with no name and description, outside any folder of skills."""
-    return bool(wrong_case(path)) and "skills/" not in path and not {"name", "description"} <= files.fields(path).keys()
+    return (
+        not path.endswith(SKILL_FILE)
+        and "skills/" not in path
+        and not {"name", "description"} <= files.fields(path).keys()
+    )
 
 
 def inside_skill(folder: str, files: Files) -> bool:
