@@ -15,7 +15,8 @@ from pathlib import Path
 
 from catalog import limits
 from catalog.model import SITE_MARKER, CatalogError
-from catalog.tree import DEPENDENCY_FOLDERS, Listing, Tree, ancestors, basename, check_file_count, parent
+from catalog.paths import ancestors, basename, parent
+from catalog.tree import DEPENDENCY_FOLDERS, Listing, Tree, check_file_count
 
 _GIT = ("git", "--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false")
 _ENVIRONMENT = {

@@ -15,9 +15,10 @@ from catalog.discovery.names import quoted
 from catalog.discovery.watching import Snapshot, Watched
 from catalog.levels import Level, level_markdown
 from catalog.model import SEVERITIES, CatalogError, Finding
+from catalog.paths import basename, join, leaves_root
 from catalog.reports.text import printable
 from catalog.suggest import nearest
-from catalog.tree import DiskTree, basename, join, leaves_root
+from catalog.tree import DiskTree
 from catalog.version import __version__
 from catalog.wording import counted, noun, series, severity_counts
 

@@ -1,17 +1,17 @@
 """Paths and bytes under one root. Links are resolved here, by name alone, so nothing outside the root is touched."""
 
 import os
-import posixpath
 import unicodedata
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from catalog import limits
 from catalog.model import SITE_MARKER, CatalogError
+from catalog.paths import ancestors
 
 VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
 DEPENDENCY_FOLDERS = frozenset(
@@ -271,32 +271,3 @@ class MemoryTree(Tree):
 def check_file_count(count: int) -> None:
     if count > limits.FILES:
         raise CatalogError(f"The tree is over the limit of {limits.FILES:,} files. Give a smaller folder as the root.")
-
-
-def join(*parts: str) -> str:
-    """A normalised path from the root. It starts with `..` or `/` if it leaves the root."""
-    path = posixpath.normpath("/".join(filter(None, parts)))
-    return "" if path == "." else path
-
-
-def leaves_root(path: str) -> bool:
-    return path == ".." or path.startswith(("../", "/"))
-
-
-def parent(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
-def basename(path: str) -> str:
-    return path.rpartition("/")[2]
-
-
-def stem(path: str) -> str:
-    return posixpath.splitext(basename(path))[0]
-
-
-def ancestors(path: str) -> Iterable[str]:
-    """The folders above a path, nearest first, ending with the root."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path

@@ -3,9 +3,13 @@
 import contextlib
 import io
 import json
+import os
+import shutil
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
+
+import pytest
 
 from catalog import config
 from catalog.cli import run as run_command
@@ -54,8 +58,15 @@ def run(folder, *arguments):
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        lacking("git is not on PATH")
     command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", *arguments]
     return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def lacking(reason):
+    """A test that needs a program skips without it, except under CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def snapshot(folder):

@@ -6,9 +6,9 @@ import click
 
 from catalog.cli import roots, terminal
 from catalog.model import Catalog, CatalogError, Finding, Skipped
+from catalog.paths import ancestors
 from catalog.pipeline import Project
 from catalog.reports import text
-from catalog.tree import ancestors
 from catalog.wording import counted
 
 

@@ -1,3 +1,4 @@
+import signal
 import socket
 import tempfile
 import time
@@ -41,6 +42,7 @@ def command(root: Path, port: int, open_browser: bool) -> None:
                 terminal.complain(f"{error}\nThe last good site is still being served.")
 
         server = LiveReloadServer(rebuild, _LOOPBACK, port, folder)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the temporary site is removed then too
         try:
             _require_free(port)
             watch(server, roots.open_project(root), root)

@@ -18,8 +18,8 @@ from catalog.dialects.kit.protocol import (
 )
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import CAPABILITIES, Invocation, Remedy
+from catalog.paths import basename, join, parent, stem
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent, stem
 
 _AGENT = HeaderRules(schema="cursor-agent", broken="warning", breach="warning", forgives="values")
 _PROJECT_LINK = re.compile(r"\]\(mdc:([^\s()#:]{1,500}+)[)#]")  # how the editor writes a link to a file

@@ -21,8 +21,8 @@ from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import is_skill_file
 from catalog.dialects.kit.tools import listed
 from catalog.model import CAPABILITIES, Remedy, ToolUse
+from catalog.paths import basename, join, parent, stem
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent, stem
 
 _HEADER = HeaderRules(schema="generic-agent", broken="warning", breach="warning", forgives="values")
 _NOT_MARKDOWN = re.compile(r"(?:^|/)(\.(?:claude|cursor|gemini|github|opencode)/agents/).+\.(?:ya?ml|json|toml|txt)$")

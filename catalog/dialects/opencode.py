@@ -14,10 +14,10 @@ from catalog.dialects.kit.protocol import Claim, Dialect, agent_fields, collecti
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.tools import granted, table
 from catalog.model import CAPABILITIES, TOP, Invocation, KeyPath, Lookup, ToolUse
+from catalog.paths import ancestors, basename, join, parent, stem
 from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
-from catalog.tree import ancestors, basename, join, parent, stem
 
 TOOLS = table(
     ("read", "read", "Opens a file.", "read"),

@@ -17,8 +17,8 @@ from catalog.dialects.kit.skills import (
     wrong_case,
 )
 from catalog.model import Invocation, Severity
+from catalog.paths import basename, join, parent
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent
 
 _HEADER = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
 # The shared folder, then those of hosts that add nothing to the format.

@@ -8,9 +8,10 @@ from catalog.cost import cost
 from catalog.diff.formatting import plain, same_prompt, words
 from catalog.diff.model import FieldChange, Sources, Value
 from catalog.model import Entry
+from catalog.paths import parent
 from catalog.syntax import secrets
 from catalog.syntax.files import Files
-from catalog.tree import Unreadable, parent
+from catalog.tree import Unreadable
 
 PROMPT, COST, TOOLS, FILES, OTHER_KEYS = "prompt", "context_cost", "tools", "files", "other_keys"
 

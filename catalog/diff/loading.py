@@ -10,12 +10,13 @@ from catalog.config import Config
 from catalog.diff.changes import compare
 from catalog.diff.model import Baseline, Report, Sources
 from catalog.model import Catalog, CatalogError
+from catalog.paths import join, leaves_root
 from catalog.pipeline import Project, analyze
 from catalog.revision import GitTree, Repository
 from catalog.scan import Progress
 from catalog.scan.selection import Selection, asked_for
 from catalog.syntax.files import Files
-from catalog.tree import Tree, join, leaves_root
+from catalog.tree import Tree
 
 
 def base_catalog(project: Project, revision: str) -> Catalog:

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from catalog.model import Entry
+from catalog.paths import basename, join, parent
 from catalog.suggest import fold, nearest
-from catalog.tree import basename, join, parent
 from catalog.wording import kind_rank, noun, series
 
 _MOST_CANDIDATES = 20

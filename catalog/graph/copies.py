@@ -7,7 +7,7 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from catalog.model import Entry
-from catalog.tree import basename
+from catalog.paths import basename
 
 DRIFT_FLOOR = 0.5
 _SHORTEST_BODY = 20

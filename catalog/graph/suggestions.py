@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from catalog.dialects import DIALECTS
 from catalog.model import Entry, Lookup, Reference
+from catalog.paths import basename, join, leaves_root, parent
 from catalog.suggest import nearest, same_but_for_case_or_extension, without_extension
-from catalog.tree import Tree, basename, join, leaves_root, parent
+from catalog.tree import Tree
 
 # Fuzzy matching is linear in the size of the tree, so a file of nothing but misses must not get it for each.
 _FUZZY_MISSES_PER_ENTRY = 200

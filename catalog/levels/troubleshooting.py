@@ -7,7 +7,7 @@ from catalog.levels.advanced import prose_links
 from catalog.levels.blocks import Link, Paragraph, Part, Prose, Text, Trouble, code, joined
 from catalog.levels.context import Context
 from catalog.model import SEVERITIES, Entry, Finding
-from catalog.tree import basename, parent
+from catalog.paths import basename, parent
 from catalog.wording import counted, noun, series
 
 DERIVED = "Derived by catalog"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from catalog.model import Entry, Finding, Reference, Severity
+from catalog.paths import leaves_root
 from catalog.rules.registry import Graph, rule
-from catalog.tree import leaves_root
 from catalog.wording import noun
 
 _NOUNS = {"data": "data file", "link": "linked file", "handoff": "agent", "mcp-server": "MCP server"}

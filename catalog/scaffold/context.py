@@ -5,13 +5,14 @@ import shlex
 from dataclasses import dataclass, field
 
 from catalog.model import CatalogError
+from catalog.paths import join, leaves_root
 from catalog.scaffold.actions import files_read, needs, shell_command
 from catalog.scaffold.languages import Note
 from catalog.scaffold.prose import Prose
 from catalog.scaffold.quoting import code_span
 from catalog.scaffold.requirements import Requirements
 from catalog.scaffold.starters import Form
-from catalog.tree import Tree, Unreadable, join, leaves_root
+from catalog.tree import Tree, Unreadable
 
 _CHANGING = frozenset({"create", "edit", "shell", "delegate"})
 _PLAIN_PATH = re.compile(r"[\w./-]+")

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from catalog.dialects import DIALECTS
 from catalog.model import Catalog, CatalogError, Entry
+from catalog.paths import join, parent
 from catalog.scaffold.languages import Note
 from catalog.scaffold.requirements import NAME_LENGTH, Requirements
 from catalog.scaffold.starters import Form, Starter, starters
 from catalog.suggest import nearest
-from catalog.tree import Tree, join, parent
+from catalog.tree import Tree
 from catalog.wording import series
 
 DEFAULT_TYPE = "command"

@@ -7,11 +7,11 @@ from catalog.config import Config, matches
 from catalog.dialects import DIALECTS
 from catalog.dialects.kit.protocol import Claim, collection_of, is_documentation
 from catalog.model import Finding, Severity, Skipped
+from catalog.paths import basename, parent
 from catalog.scan.selection import DEFINITION_FOLDERS, Selection
 from catalog.scan.sidecars import is_sidecar
 from catalog.suggest import nearest
 from catalog.syntax.files import Files
-from catalog.tree import basename, parent
 
 _READABLE = frozenset({"md", "mdc", "yaml", "yml", "toml", "json", "jsonc", "xml", "csv", "txt", "cursorrules"})
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from catalog.config import Config, matches
+from catalog.paths import basename, parent
 from catalog.scan.gitignore import IgnoreFile
 from catalog.syntax.files import Files
-from catalog.tree import DEPENDENCY_FOLDERS, basename, parent
+from catalog.tree import DEPENDENCY_FOLDERS
 
 # Inside these, a folder called `build` or `fixtures` is a definition's name, not a place for output or test data.
 DEFINITION_FOLDERS = frozenset(

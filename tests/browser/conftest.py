@@ -1,10 +1,9 @@
-import os
 import shutil
 
 import pytest
 from html_page import BuiltSite
 from playwright.sync_api import Error, sync_playwright
-from support import REPOSITORY, agent, git, write
+from support import REPOSITORY, agent, git, lacking, write
 
 TOPICS = {
     "kubernetes-architect": "Designs Kubernetes clusters and their security policies.",
@@ -28,8 +27,7 @@ def browser():
         try:
             yield playwright.chromium.launch(**({"executable_path": found} if found else {"channel": "chrome"}))
         except Error as error:
-            reason = f"Chromium or Chrome is needed, and none could be started: {error.message.splitlines()[0]}"
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+            lacking(f"Chromium or Chrome is needed, and none could be started: {error.message.splitlines()[0]}")
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ from catalog.dialects.bmad import ide_agent, layout, v4_agent, v4_resources, v6_
 from catalog.dialects.kit.protocol import Claim, Dialect, collection_of, enclosing, is_documentation, is_standing
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import SKILL_FILE, skill_folders
+from catalog.paths import basename, join, parent
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent
 
 _LAUNCHER = re.compile(
     r"(?:^|/)\.(?!bmad)[\w-]+/(?:(?:commands?|rules|workflows|chatmodes|prompts|agents?)/|(?=bmad))(.*)"

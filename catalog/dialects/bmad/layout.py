@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from catalog.paths import ancestors, basename, join, parent
 from catalog.syntax import yaml
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
-from catalog.tree import ancestors, basename, join, parent
 
 KINDS = {
     "agents": "agent",
@@ -21,7 +21,6 @@ KINDS = {
     "workflows": "workflow",
 }
 CORES = (".bmad-core", "bmad-core", "bmad-agent")
-INSTALL_FOLDERS = ("_bmad", ".bmad", "bmad")
 PACK_MANIFESTS = ("config.yaml", "config.yml", "manifest.yml", "manifest.yaml")
 
 _SOURCE_MODULE = re.compile(r"((?:.*/)?src/(?:modules/)?([\w-]+))/agents/")

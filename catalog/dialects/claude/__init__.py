@@ -24,8 +24,8 @@ from catalog.dialects.kit.protocol import (
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, is_skill_file
 from catalog.model import CAPABILITIES, Remedy
+from catalog.paths import basename, join, parent
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent
 
 _BUNDLED_SKILLS = (
     "batch claude-api code-review dataviz debug design-sync doctor fewer-permission-prompts loop run "

@@ -5,9 +5,9 @@ import re
 from catalog.dialects.claude import layout, references
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Section
+from catalog.paths import basename, parent
 from catalog.suggest import nearest
 from catalog.syntax.document import Document
-from catalog.tree import basename, parent
 from catalog.wording import series
 
 # Both sets are open, so only a near miss is reported.

@@ -7,9 +7,9 @@ from catalog.dialects.kit import programs, servers
 from catalog.dialects.kit.frontmatter import settings, tags
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Invocation, KeyPath, Lookup, Section
+from catalog.paths import basename, join, leaves_root
 from catalog.suggest import nearest
 from catalog.syntax.document import Document
-from catalog.tree import basename, join, leaves_root
 
 _PATH_KEYS = (*layout.COMPONENTS, "workflows", "outputStyles", "lspServers")
 _RESERVED_SERVERS = ("workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser")

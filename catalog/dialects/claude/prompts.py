@@ -14,9 +14,9 @@ from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import folder_name, skill_fields
 from catalog.dialects.kit.tools import granted, listed
 from catalog.model import Invocation, Parameter, Severity
+from catalog.paths import stem
 from catalog.suggest import nearest
 from catalog.syntax.document import Document
-from catalog.tree import stem
 
 _AGENT = HeaderRules(schema="claude-agent", absent="warning", breach="warning", forgives="values-lf")
 _PLUGIN_AGENT = replace(_AGENT, broken="warning")  # it still loads: under its file name, with every tool

@@ -6,10 +6,10 @@ from catalog.dialects.claude import layout
 from catalog.dialects.kit import programs, prose
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import KeyPath, Lookup, Severity, Span
+from catalog.paths import ancestors, join
 from catalog.suggest import nearest
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
-from catalog.tree import ancestors, join
 
 _SUBAGENT_TYPE = re.compile(
     r"""subagent_type\\?["'`*]*(?:[ \t]*[:=][ \t]*| (?=["'`][\w:]+-))\**\\?(?:["'`]([^"'`\\\n]{1,100})\\?["'`]|([\w:.-]*\w)(?![\w(\[]))"""

@@ -21,8 +21,8 @@ from catalog.dialects.kit.protocol import (
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill
 from catalog.model import CAPABILITIES, Remedy
+from catalog.paths import basename, join, parent, stem
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, parent, stem
 
 # Suffix to kind, and the folders under .github/ that are searched for it.
 _SUFFIXES = {

@@ -11,8 +11,8 @@ from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.dialects.kit.skills import ATTACHED_PATH, folder_name, skill_fields
 from catalog.dialects.kit.tools import granted
 from catalog.model import TOP, Invocation, KeyPath, Lookup, Parameter, Severity
+from catalog.paths import basename, join, parent
 from catalog.syntax.document import Document
-from catalog.tree import basename, join, parent
 
 _AGENT = HeaderRules(schema="copilot-agent", absent="warning")
 _PROMPT = HeaderRules(schema="copilot-prompt", raw_keys=("argument-hint",))

@@ -33,10 +33,10 @@ from catalog.dialects.kit.protocol import (
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, folder_name, skill_fields
 from catalog.model import CAPABILITIES, TOP, Invocation, Remedy
+from catalog.paths import basename, join, parent, stem
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.syntax.schema import known_keys
-from catalog.tree import basename, join, parent, stem
 
 _SKILL_HEADER = HeaderRules(schema="gemini-skill", absent="error", exact_markers=True, forgives="all")
 _AGENT_KEYS = {"max_turns", "timeout_mins", "agent_card_url", "agent_card_json"}

@@ -11,8 +11,8 @@ from catalog.dialects.kit.prose import scan_names
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.tools import granted
 from catalog.model import Invocation, KeyPath
+from catalog.paths import stem
 from catalog.syntax.document import Document
-from catalog.tree import stem
 
 _HEADER = HeaderRules(schema="gemini-agent", absent="error", exact_markers=True)
 _INPUT = re.compile(r"\$\{(\w+)\}", re.ASCII)

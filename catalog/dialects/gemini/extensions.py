@@ -6,9 +6,9 @@ from catalog.dialects.kit import programs, servers
 from catalog.dialects.kit.frontmatter import settings
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import TOP, Invocation, Severity
+from catalog.paths import basename, join, leaves_root, parent
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
-from catalog.tree import basename, join, leaves_root, parent
 from catalog.wording import series
 
 MANIFEST = "gemini-extension.json"

@@ -4,8 +4,8 @@ import re
 
 from catalog.dialects.kit.protocol import Claim, is_documentation, moved
 from catalog.dialects.kit.skills import is_skill_file
+from catalog.paths import join, stem
 from catalog.syntax.files import Files
-from catalog.tree import join, stem
 
 
 def astray(path: str, scope: str, parts: list[str], files: Files, host: str, *homes: str) -> Claim | None:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from catalog.dialects.kit.programs import scan_programs
 from catalog.dialects.kit.reader import Reader
+from catalog.paths import basename, join, stem
 from catalog.syntax.document import Document
-from catalog.tree import basename, join, stem
 from catalog.wording import series
 
 

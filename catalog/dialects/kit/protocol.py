@@ -7,8 +7,8 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from catalog.model import Remedy, Severity, Tool
+from catalog.paths import ancestors, basename, parent
 from catalog.syntax.files import Files
-from catalog.tree import ancestors, basename, parent
 
 if TYPE_CHECKING:
     from catalog.dialects.kit.reader import Reader
