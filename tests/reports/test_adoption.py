@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import REPOSITORY, agent, git, run, snapshot, write
+from support import REPOSITORY, agent, git, lacking, run, snapshot, write
 
 TIDES = ".claude/agents/tides.md"
 BROKEN = "---\nname: broken\n---\nIt has no description.\n"
@@ -25,8 +25,7 @@ def load(path):
 @pytest.fixture
 def actionlint():
     if not shutil.which("actionlint"):
-        reason = "actionlint is not on PATH; conda-forge has it"
-        pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
+        lacking("actionlint is not on PATH; conda-forge has it")
 
     def lint(folder):
         done = subprocess.run(["actionlint"], cwd=folder, capture_output=True, text=True)

@@ -148,8 +148,7 @@ def test_the_advice_for_a_branch_that_is_only_remote_mends_it(checkout, tmp_path
 @pytest.mark.parametrize("started", [False, True])
 def test_the_advice_for_a_folder_without_history_mends_it(tmp_path, started):
     write(tmp_path, {TIDES: agent()})
-    if started:
-        git(tmp_path, "init", "-q")
+    git(tmp_path, "init" if started else "version")
     follow_advice(tmp_path, run(tmp_path, "report", "--base", "HEAD"))
     assert "No entry changed" in run(tmp_path, "report", "--base", "HEAD").out
 
