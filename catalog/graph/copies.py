@@ -3,7 +3,6 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
-from heapq import nsmallest
 from typing import NamedTuple
 
 from catalog.model import Entry
@@ -26,7 +25,7 @@ def find_copies(entries: Sequence[Entry]) -> dict[str, list[Copy]]:
         if len(entry.body) >= _SHORTEST_BODY:
             file = basename(entry.path or "").partition(".")[0]
             # Renamed copies are likely to share their few lowest line digests; namesakes are compared anyway.
-            lowest = nsmallest(4, map(zlib.crc32, _lines(entry)))
+            lowest = sorted(map(zlib.crc32, _lines(entry)))[:4]
             for key in dict.fromkeys(
                 (entry.name, entry.name if file.isupper() else file, tuple(lowest[:2]), tuple(lowest[2:]))
             ):

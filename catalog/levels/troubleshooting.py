@@ -17,7 +17,7 @@ _HELP_HEADING = re.compile(
     r"|(?:common|known) (?:issues|problems|errors|failures)(?: (?:and|&) \w+)?|faqs?|when things go wrong)",
     re.IGNORECASE,
 )
-_LIKELY_HELP = re.compile(r"\n#[\W\d_]{0,200}+(?i:troubleshoot|common |known |faq|when things)")
+_LIKELY_HELP = re.compile(rf"# [\W\d_]{{0,200}}+{_HELP_HEADING.pattern}", re.IGNORECASE)
 _ABILITIES = re.compile(
     r"capabilit|expertise|abilities|competenc|specialt|responsibilit|knowledge|focus|skills|what you", re.IGNORECASE
 )
@@ -208,7 +208,7 @@ def _limits(entry: Entry) -> Iterator[Trouble]:
 def _help_sections(entry: Entry) -> Iterator[str]:
     """The author's sections of help. "Network troubleshooting" among an agent's abilities is not one."""
     body = entry.body
-    if entry.body_language != "markdown" or not _LIKELY_HELP.search("\n" + body):
+    if entry.body_language != "markdown" or not _LIKELY_HELP.search(body):
         return
     fence = ""
     above: dict[int, str] = {}
