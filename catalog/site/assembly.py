@@ -42,8 +42,9 @@ class Site:
     def write_pages(self, destination: Destination, workers: Workers, progress: Progress | None = None) -> None:
         revision = digest(*self._template_texts())
         work = partial(write_pages, self.settings, revision, destination.folder)
-        for _ in workers.run(work, self._outdated(destination, digest(revision, repr(self.settings)), progress)):
-            pass
+        workers.start(work, self._outdated(destination, digest(revision, repr(self.settings)), progress))
+        if self.settings.embedded:  # MkDocs reads them next; otherwise `write_files` can work meanwhile
+            workers.finish()
 
     def _outdated(self, destination: Destination, frame: str, progress: Progress | None) -> Iterator[tuple[Page, int]]:
         """The longest come first, so that no worker is left with one at the end."""
@@ -67,6 +68,7 @@ class Site:
             destination.put(prefix + path, text)
         for path, text in search_files(self.context, self._listed, articles, workers):
             destination.put(prefix + path, text)
+        workers.finish()
 
     def _template_texts(self) -> Iterator[str]:
         for folder in self.settings.template_folders:

@@ -1,11 +1,12 @@
 """Code to HTML, in a handful of classes."""
 
+import keyword
 from functools import cache
 from html import escape
 
-from pygments.lexer import Lexer
+from pygments.lexer import Lexer, inherit
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Generic, Keyword, Literal, Name, Operator, String, _TokenType
+from pygments.token import Comment, Generic, Keyword, Literal, Name, Operator, String, Text, _TokenType
 from pygments.util import ClassNotFound
 
 from catalog import limits
@@ -64,11 +65,26 @@ def highlight(code: str, language: str) -> str:
 
 @cache
 def _lexer(language: str) -> Lexer | None:
+    if language in ("python", "py"):
+        return _python_lexer()
     # Markdown would hand its own fences to any lexer that they name; PHP samples rarely have an opening tag.
     try:
         return get_lexer_by_name(language, handlecodeblocks=False, startinline=True)
     except ClassNotFound:  # newer than the Pygments that is installed
         return None
+
+
+def _python_lexer() -> Lexer:
+    """A third of all code in prompts. What gets no colour is taken in one step, and not word by word."""
+    from pygments.lexers.python import PythonLexer
+
+    name = rf"(?!(?:{'|'.join(keyword.kwlist)}|match|case)\b)[A-Za-z_]\w*+(?![\"'])"
+    uncoloured = rf"(?:[ \t\n()\[\]{{}},:=+*/<>-]++|\.(?!\d)|{name})++"
+
+    class Python(PythonLexer):
+        tokens = {"root": [(uncoloured, Text), inherit]}  # noqa: RUF012
+
+    return Python()
 
 
 @cache

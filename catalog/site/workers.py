@@ -6,6 +6,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,12 +20,14 @@ Result = TypeVar("Result")
 
 WORTH_A_POOL = 5  # batches
 _BATCH = 150_000  # characters of work
+_QUEUED = 12  # batches for each process
 _MOST_PROCESSES = 6  # each holds its own lexers and templates
 
 
 class Workers:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._unfinished: deque[Future[None]] = deque()
         available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._count = min(available, _MOST_PROCESSES)
 
@@ -41,25 +44,31 @@ class Workers:
 
     def run(self, work: Callable[[list[Item]], Result], items: Iterable[tuple[Item, int]]) -> Iterator[Result]:
         """Each item comes with its size. Results come in order, one for each batch."""
+        waiting: deque[Future[Result]] = deque()
+        yield from self._feed(work, items, waiting)
+        yield from _collect(waiting)
+
+    def start(self, work: Callable[[list[Item]], None], items: Iterable[tuple[Item, int]]) -> None:
+        """Returns while the last batches are being worked on. `finish` waits for them."""
+        for _ in self._feed(work, items, self._unfinished):
+            pass
+
+    def finish(self) -> None:
+        for _ in _collect(self._unfinished):
+            pass
+
+    def _feed(
+        self, work: Callable[[list[Item]], Result], items: Iterable[tuple[Item, int]], waiting: "deque[Future[Result]]"
+    ) -> Iterator[Result]:
         batches = _batches(items)
         first = list(islice(batches, WORTH_A_POOL))
         if len(first) < WORTH_A_POOL or self._count == 1 or not (pool := self._started()):
             yield from map(work, chain(first, batches))
             return
-        from concurrent.futures import BrokenExecutor
-
-        waiting: deque[Future[Result]] = deque()
-        try:
-            for batch in chain(first, batches):
+        for batch in chain(first, batches):
+            with _deaths_reported():
                 waiting.append(pool.submit(_tidily, work, batch))
-                if len(waiting) > 8 * self._count:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        except BrokenExecutor:
-            raise CatalogError(
-                "A worker process was killed, perhaps for lack of memory. Run the build again."
-            ) from None
+            yield from _collect(waiting, leave=_QUEUED * self._count)
 
     def _started(self) -> "ProcessPoolExecutor | None":
         from concurrent.futures import ProcessPoolExecutor
@@ -71,6 +80,23 @@ class Workers:
         except (OSError, NotImplementedError):  # a sandbox with no semaphores
             return None
         return self._pool
+
+
+def _collect(waiting: "deque[Future[Result]]", leave: int = 0) -> Iterator[Result]:
+    while len(waiting) > leave:
+        with _deaths_reported():
+            result = waiting.popleft().result()
+        yield result
+
+
+@contextmanager
+def _deaths_reported() -> Iterator[None]:
+    from concurrent.futures import BrokenExecutor
+
+    try:
+        yield
+    except BrokenExecutor:
+        raise CatalogError("A worker process was killed, perhaps for lack of memory. Run the build again.") from None
 
 
 def _batches(items: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:

@@ -2,7 +2,7 @@
 (() => {
   "use strict";
   const { element, row, NOTHING, FAILED } = window.catalogSearch;
-  const PAGE = 50;
+  const PAGE = 30;
   const FEW = 6;
   const browse = document.querySelector(".cat-browse");
   const [input, filters, list, status] = ["input", ".cat-filters", ".cat-rows", ".cat-status"].map((part) => browse.querySelector(part));
