@@ -2,7 +2,6 @@ import contextlib
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 
@@ -177,7 +176,6 @@ def test_an_interrupt_ends_with_one_line(tmp_path, arguments):
         patched("os.kill(os.getpid(), signal.SIGINT)", *arguments),
         cwd=write(tmp_path, FAULTY),
         capture_output=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
     )
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"error: Interrupted.\n")
 
