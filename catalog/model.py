@@ -1,6 +1,6 @@
 """The frozen types that every layer shares. Nothing here knows any host."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar, dataclass_transform
 
@@ -57,6 +57,10 @@ class Finding:
     entry: str | None = None
     excerpt: str = ""  # the source line, with secrets masked
     excerpt_column: int = 1  # where the span starts in the excerpt, which is cut from a long line
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 class Skipped(NamedTuple):

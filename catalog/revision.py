@@ -16,7 +16,7 @@ from pathlib import Path
 from catalog import limits
 from catalog.model import SITE_MARKER, CatalogError
 from catalog.paths import ancestors, basename, parent
-from catalog.tree import DEPENDENCY_FOLDERS, Listing, Tree, check_file_count
+from catalog.tree import DEPENDENCY_FOLDERS, Listing, Tree, check_file_count, repository_of
 
 _GIT = ("git", "--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false")
 _ENVIRONMENT = {
@@ -39,7 +39,7 @@ def path_in_repository(folder: Path) -> str:
     """What leads from the top of the checkout to a folder, with a final slash. CI systems count paths from there."""
     folder, here = folder.resolve(), Path.cwd().resolve()
     fallback = here if folder.is_relative_to(here) else folder
-    top = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), fallback)
+    top = repository_of(folder) or fallback
     return "".join(f"{part}/" for part in folder.relative_to(top).parts)
 
 

@@ -14,7 +14,7 @@ from catalog.discovery import AmbiguousName, UnknownName, replies
 from catalog.discovery.names import quoted
 from catalog.discovery.watching import Snapshot, Watched
 from catalog.levels import Level, level_markdown
-from catalog.model import SEVERITIES, CatalogError, Finding
+from catalog.model import CatalogError, Finding, worst_first
 from catalog.paths import basename, join, leaves_root
 from catalog.reports.text import printable
 from catalog.suggest import nearest
@@ -132,7 +132,7 @@ def _report(snapshot: Snapshot, place: str) -> Iterator[str]:
         yield f"{severity_counts(found) or 'No findings'} in {counted(read, 'definition')}."
     else:
         yield f"Nothing was checked: {quoted(place)} holds no definition that catalog reads."
-    for finding in sorted(found, key=lambda finding: SEVERITIES.index(finding.severity)):
+    for finding in worst_first(found):
         yield _finding(finding)
     for item in catalog.skipped:
         if item.path in paths or f"{item.path}/".startswith(f"{place}/".lstrip("/")):

@@ -56,11 +56,15 @@ class Tree(ABC):
                 raise Unfollowed("broken-link", problem, "List that folder under `include`, or copy the file in.")
             failure = Unfollowed if problem == _OUTSIDE else Unreadable
             raise failure("broken-link", problem, "Point the link at a file inside the root, or copy it in.")
-        data = self.read_file(self.aliases.get(path, path))
+        data = self.read_file(self.real_path(path))
         if len(data) > limits.FILE_BYTES:
             problem = f"The file is over the size limit of {limits.FILE_BYTES >> 20} MiB, and was not read"
             raise Unreadable("limit-exceeded", problem, "Split it, or list it under `exclude`.")
         return data
+
+    def real_path(self, path: str) -> str:
+        """The file that a path leads to through links."""
+        return self.aliases.get(path, path)
 
     def is_file(self, path: str) -> bool:
         return path in self._files
@@ -142,7 +146,7 @@ class Tree(ABC):
                     if path in self.broken:
                         self.broken[link + path[len(target) :]] = self.broken[path]
                     else:
-                        self.aliases[link + path[len(target) :]] = self.aliases.get(path, path)
+                        self.aliases[link + path[len(target) :]] = self.real_path(path)
                 check_file_count(len(files) + len(self.aliases) + len(self.broken))
         self.broken |= {link: "The link leads to nothing" for link, to in folder_links.items() if not self.under(to)}
         self.paths = sorted([*files, *self.aliases, *self.broken])
@@ -266,6 +270,10 @@ class MemoryTree(Tree):
 
     def read_file(self, path: str) -> bytes:
         return self._contents[path]
+
+
+def repository_of(place: Path) -> Path | None:
+    return next((folder for folder in (place, *place.parents) if os.path.exists(folder / ".git")), None)
 
 
 def check_file_count(count: int) -> None:

@@ -9,6 +9,7 @@ from catalog.model import Catalog, CatalogError, Finding, Skipped
 from catalog.paths import ancestors
 from catalog.pipeline import Project
 from catalog.reports import text
+from catalog.tree import repository_of
 from catalog.wording import counted
 
 
@@ -91,7 +92,7 @@ def _folder_holding(place: Path) -> Path:
     """The working folder, as for every command; for a file elsewhere, its own repository."""
     if place.is_relative_to(Path.cwd().resolve()):
         return Path()
-    return roots.repository_of(place) or Path()
+    return repository_of(place) or Path()
 
 
 def _print_text(

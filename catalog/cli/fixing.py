@@ -72,7 +72,7 @@ def _harmless(line: str) -> str:
 
 
 def _account(outcome: Outcome, tree: Tree, changed: Collection[str], prefix: str, written: bool) -> Iterator[str]:
-    mended = [c for c in outcome.mended if tree.aliases.get(c.finding.path, c.finding.path) in changed]
+    mended = [c for c in outcome.mended if tree.real_path(c.finding.path) in changed]
     if written:
         yield from _lines(mended, prefix)
     if mended:

@@ -13,6 +13,7 @@ from catalog.cli import terminal
 from catalog.model import SITE_MARKER, Catalog, CatalogError, Finding
 from catalog.pipeline import Project
 from catalog.reports.text import printable
+from catalog.tree import repository_of
 
 
 def open_project(folder: Path) -> Project:
@@ -25,10 +26,6 @@ def open_project(folder: Path) -> Project:
 def prefix(project: Project) -> str:
     """What leads from the working folder to the root, with a final slash."""
     return "" if project.root.resolve() == Path.cwd().resolve() else os.path.join(project.root, "")
-
-
-def repository_of(place: Path) -> Path | None:
-    return next((folder for folder in (place, *place.parents) if os.path.exists(folder / ".git")), None)
 
 
 def whole_repository(project: Project) -> str:

@@ -196,7 +196,7 @@ def _digests(entry: Entry, files: Files) -> dict[str, str]:
 
 def _digest(path: str, files: Files) -> str:
     try:
-        data = files.tree.read_file(files.tree.aliases.get(path, path))
+        data = files.tree.read_file(files.tree.real_path(path))
     except Unreadable:
         return ""
     if pointer := _LARGE_FILE_POINTER.match(data):

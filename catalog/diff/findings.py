@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
 from catalog.diff.pairing import Moves
-from catalog.model import SEVERITIES, Finding
+from catalog.model import Finding, worst_first
 
 _PATH = re.compile(r"[^\s`,;]+\.\w+")
 _FREE_NUMBER = re.compile(r"(`[^`]*`)|\d(?:[\d,]*\d)?")
@@ -39,7 +39,7 @@ def difference(before: Sequence[Finding], after: Sequence[Finding], moves: Moves
             old_keys = [(place(f.path), f.rule, f.severity, likeness(f, place)) for f in old]
             new_keys = [(f.path, f.rule, f.severity, likeness(f, same)) for f in new]
             old, new = _unmatched(old, old_keys, new_keys), _unmatched(new, new_keys, old_keys)
-    return _worst_first(new), _worst_first(old)
+    return tuple(worst_first(new)), tuple(worst_first(old))
 
 
 def _unmatched(findings: Sequence[Finding], keys: Sequence[Hashable], others: Sequence[Hashable]) -> list[Finding]:
@@ -50,7 +50,3 @@ def _unmatched(findings: Sequence[Finding], keys: Sequence[Hashable], others: Se
         if available[key] < 0:
             left.append(finding)
     return left
-
-
-def _worst_first(findings: Sequence[Finding]) -> Findings:
-    return tuple(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from catalog.syntax.source import decode
 
+LINE = re.compile(r"[^\n]*\n|[^\n]+")  # with its line end
 _LINE_END = re.compile(r"\r\n?|\n")
 # Codecs that give one character for each that `decode` gives, and give every byte back.
 _LOSSLESS = {"mixed": ("utf-8", "surrogateescape"), "cp1252": ("cp1252", "surrogateescape")}

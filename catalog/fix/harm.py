@@ -18,9 +18,9 @@ class Health:
         self.findings: dict[str, list[Finding]] = defaultdict(list)
         for entry in catalog.entries:
             if entry.path:
-                self.entries[tree.aliases.get(entry.path, entry.path)].append(entry)
+                self.entries[tree.real_path(entry.path)].append(entry)
         for finding in catalog.findings:
-            self.findings[tree.aliases.get(finding.path, finding.path)].append(finding)
+            self.findings[tree.real_path(finding.path)].append(finding)
 
     def worse_than(self, before: "Health", path: str, aimed_at: Sequence[Finding]) -> bool:
         old, new = before.entries[path], self.entries[path]

@@ -130,7 +130,7 @@ def _plans(tree: Tree, changes: Iterable[Change]) -> dict[str, list[Change]]:
     """For each file, the changes of its earliest stage that do not get in each other's way."""
     by_file: dict[str, list[Change]] = defaultdict(list)
     for change in changes:
-        by_file[tree.aliases.get(change.finding.path, change.finding.path)].append(change)
+        by_file[tree.real_path(change.finding.path)].append(change)
     return {path: _compatible(found) for path, found in by_file.items()}
 
 

@@ -3,13 +3,12 @@
 import re
 
 from catalog.fix import wrappers
-from catalog.fix.edits import Edit, Fix, insert, insert_line, line_end
+from catalog.fix.edits import LINE, Edit, Fix, insert, insert_line, line_end
 from catalog.fix.vocabulary import is_setting
 from catalog.model import Finding
 from catalog.syntax import header
 from catalog.syntax.files import Files
 
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _KEY = re.compile(r"^([A-Za-z_][\w.-]*):", re.MULTILINE)
 _NEAR_MARKER = re.compile(r"[ \t]*(?:-{2,}|[-–—]*[–—][-–—]*|\.\.\.|===|\+\+\+|___|- - -)[ \t]*$", re.MULTILINE)
 _CAPITALISED = ("name", "description", "tools", "model")  # any other such word starts prose
@@ -87,7 +86,7 @@ def _fields_end(text: str, start: int, limit: int) -> int:
     end = start
     seen: set[str] = set()
     gap = stray = in_example = in_block = False
-    for line in _LINE.finditer(text, start, limit):
+    for line in LINE.finditer(text, start, limit):
         content, key = line[0].strip(), _KEY.match(line[0])
         if in_example or (content.startswith("<example>") and seen):
             in_example = "</example>" not in content
@@ -133,7 +132,7 @@ def after_closing(finding: Finding, files: Files) -> Fix:
 def fence(finding: Finding, files: Files) -> Fix:
     text = files.source(finding.path).text
     end = line_end(text, finding.span.end) + 1
-    for line in _LINE.finditer(text, end):
+    for line in LINE.finditer(text, end):
         if re.fullmatch(r"[ \t]*(?:`+|~~~|''')\s*", line[0]) and not re.search(
             r"(?m)^[ \t]+\S", text[line.end() :][:200]
         ):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from catalog.fix.edits import Edit, Fix, apply, insert, line_end, line_start
+from catalog.fix.edits import LINE, Edit, Fix, apply, insert, line_end, line_start
 from catalog.fix.promises import PROSE_KEY
 from catalog.fix.quoting import escape_quotes, mend_backslashes, quote_yaml
 from catalog.fix.vocabulary import is_setting
@@ -12,7 +12,6 @@ from catalog.syntax import yaml
 from catalog.syntax.document import Problem
 from catalog.syntax.source import Source
 
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _ENTRY = re.compile(
     r"(?P<lead> *(?P<dash>(?:- +)+)?)"
     r"""(?:(?P<key>"[^"\n]*"|'[^'\n]*'|(?(dash)[^\s"'\[{#][^\n]*?|[\w$][\w./$-]*)) *:(?:[ \t]+|$))?"""
@@ -90,7 +89,7 @@ def _indent(line: str) -> int:
 
 
 def _entries(text: str) -> Iterator[_Entry]:
-    lines = [line for line in _LINE.finditer(text) if line[0].strip()]
+    lines = [line for line in LINE.finditer(text) if line[0].strip()]
     index = 0
     while index < len(lines):
         line = lines[index]
@@ -266,7 +265,7 @@ def _run_on(text: str) -> Fix | None:
         return None
     lines = []
     in_example = "<example>" in text[opener.end() : line_end(text, opener.end())].rpartition("</example>")[2]
-    for line in _LINE.finditer(text, line_end(text, opener.end()) + 1):
+    for line in LINE.finditer(text, line_end(text, opener.end()) + 1):
         if _ends_description(line[0], in_example):
             break
         in_example = "<example>" in line[0].rpartition("</example>")[2] or (in_example and "</example>" not in line[0])

@@ -50,7 +50,7 @@ def _line_and_when(entry: Entry, description: str) -> tuple[str, str]:
         return entry.basic, ""
     if found and when[:20] in entry.basic:
         when = when[len(entry.basic) - entry.basic.index(when[:20]) :].strip() if entry.basic.endswith(".") else when
-    return entry.basic, when if len(when) <= 400 else when[:400].rpartition(" ")[0] + "…"
+    return entry.basic, _clip(when, 400)
 
 
 def _examples(entry: Entry, description: str) -> list[str]:
@@ -96,11 +96,11 @@ def _commands(entry: Entry) -> tuple[Block, ...]:
     items: list[Text] = [(code(command.usage),) for command in entry.commands]
     if len(items) > _SHOWN:
         return bullets(items, "inline")
-    return table((), [((code(command.usage),), (_clip(command.description),)) for command in entry.commands])
+    return table((), [((code(command.usage),), (_clip(command.description, 80),)) for command in entry.commands])
 
 
-def _clip(text: str) -> str:
-    return text if len(text) <= 80 else text[:80].rpartition(" ")[0] + "…"
+def _clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rpartition(" ")[0] + "…"
 
 
 def _some(identifiers: list[str], context: Context, counts: str) -> tuple[Block, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from catalog.levels.advanced import prose_links
 from catalog.levels.blocks import Link, Paragraph, Part, Prose, Text, Trouble, code, joined
 from catalog.levels.context import Context
-from catalog.model import SEVERITIES, Entry, Finding
+from catalog.model import Entry, Finding, worst_first
 from catalog.paths import basename, parent
 from catalog.wording import counted, noun, series
 
@@ -28,7 +28,7 @@ _MOST = 30
 
 
 def troubleshooting(entry: Entry, context: Context) -> Iterator[Part]:
-    own = sorted(context.catalog.findings_of.get(entry.id, ()), key=lambda finding: SEVERITIES.index(finding.severity))
+    own = worst_first(context.catalog.findings_of.get(entry.id, ()))
     inherited = [
         trouble(finding, context, (context.link(other.id), ": "))
         for other in context.faulty_dependencies.get(entry.id, ())[:_MOST]

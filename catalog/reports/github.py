@@ -5,7 +5,7 @@ https://docs.github.com/en/actions/reference/workflows-and-actions/workflow-comm
 
 from collections.abc import Iterable, Iterator
 
-from catalog.model import SEVERITIES, Finding, Severity
+from catalog.model import Finding, Severity, worst_first
 from catalog.reports.text import printable
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -15,7 +15,7 @@ _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 def annotations(findings: Iterable[Finding], prefix: str = "") -> Iterator[str]:
     """Errors come first, because GitHub shows only the first few annotations of a step."""
-    for finding in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)):
+    for finding in worst_first(findings):
         path = "\n".join(map(printable, (prefix + finding.path).split("\n"))).translate(_PROPERTY)
         place = f"file={path},line={finding.span.line},col={finding.span.column}"
         message = "\n".join(printable(text) for text in (finding.message, finding.remedy) if text)

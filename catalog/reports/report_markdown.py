@@ -11,6 +11,7 @@ from catalog.reports.fitting import Section, fit, size
 from catalog.reports.links import Links
 from catalog.reports.markup import code, link, prose, row
 from catalog.reports.prompt_diff import prompt_diff
+from catalog.site.pages import CHANGES, rule_url
 from catalog.wording import counted, noun, series
 
 MAX_BYTES = 64_000  # GitHub takes 65,536 characters; the rest is for whoever posts it, to add a marker and a link
@@ -114,7 +115,7 @@ class _Writer:
     def footer(self) -> str:
         report = self._report
         head = code(report.head_commit[:10]) if report.head_commit else "the working tree"
-        page = self._links.page("changes/index.html") if report.changes else ""
+        page = self._links.page(CHANGES) if report.changes else ""
         more = f" {link('See the changes side by side', page)}." if page else ""
         return f"Compared {head} with the merge base, {code(report.base_commit[:10])}.{more}"
 
@@ -193,7 +194,7 @@ class _Writer:
 
     def _new_finding(self, finding: Finding) -> str:
         owner = self._report.head.by_id.get(finding.entry or "")
-        about = [link(code(finding.rule), self._links.page(f"rules/{finding.rule}.html"))]
+        about = [link(code(finding.rule), self._links.page(rule_url(finding.rule)))]
         if owner and self._links.site:
             about.append(link("troubleshooting", self._links.entry(owner, "troubleshooting")))
         said = " ".join(_sentences(finding.message, finding.remedy))

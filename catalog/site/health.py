@@ -8,7 +8,7 @@ from typing import NamedTuple
 from catalog.levels import Context
 from catalog.levels.blocks import Link, Prose, Trouble
 from catalog.levels.troubleshooting import trouble
-from catalog.model import SEVERITIES, Finding
+from catalog.model import SEVERITIES, Finding, worst_first
 from catalog.rules import RULES
 from catalog.site.pages import FINDINGS, HEALTH, Page, paginated, rule_url
 
@@ -26,7 +26,7 @@ class Tally(NamedTuple):
 
 
 def health_pages(context: Context) -> Iterator[Page]:
-    findings = sorted(context.catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = worst_first(context.catalog.findings)
     by_rule: dict[str, list[Finding]] = {rule: [] for rule in sorted(RULES)}
     by_group: dict[Link, list[Finding]] = defaultdict(list)
     for finding in findings:
