@@ -129,10 +129,8 @@ def read(reader: Reader) -> None:
         reader.refer(
             match[1], reader.source.span(*match.span(1)), "file" if paths else "agent", None, paths=paths, lookup=lookup
         )
-    for match in (
-        re.finditer(r"\{\{args\}\}", reader.text) if kind == "command" and "$ARGUMENTS" not in reader.text else ()
-    ):
-        reader.foreign_placeholder(match[0], reader.source.span(*match.span()), "$ARGUMENTS")
+    if kind == "command":
+        reader.check_arguments_placeholder()
     _add(reader, document, (), kind, name, reader.prompt() | {"span": document.span("name")})
 
 

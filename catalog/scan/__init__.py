@@ -8,7 +8,7 @@ from catalog.config import Config
 from catalog.dialects import DIALECTS
 from catalog.dialects.kit.protocol import Claim, Dialect
 from catalog.dialects.kit.reader import Reader
-from catalog.model import SEVERITIES, TOP, Entry, Finding, Skipped
+from catalog.model import TOP, Entry, Finding, Skipped, worst_first
 from catalog.scan import identity, sidecars
 from catalog.scan.claims import claim_all, empty_file, internal_error
 from catalog.syntax import header, secrets
@@ -56,8 +56,7 @@ def _read(path: str, claim: Claim, dialect: Dialect, files: Files) -> Reader:
         reader.findings.clear()  # they would all be about the empty stand-in
         reader.fault(rule, "warning" if isinstance(failure, Unfollowed) else "error", TOP, message, remedy)
     elif not reader.text.strip():
-        reader.findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-        del reader.findings[1:]
+        reader.findings = worst_first(reader.findings)[:1]
         if reader.entries and not reader.findings:
             reader.findings.append(empty_file(path))
     elif (encoding := reader.source.encoding) != "utf-8":

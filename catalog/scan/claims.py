@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from catalog.config import Config, matches
 from catalog.dialects import DIALECTS
-from catalog.dialects.kit.protocol import Claim, collection_of, is_documentation
+from catalog.dialects.kit.protocol import AGENT_FOLDERS, Claim, collection_of, is_documentation
 from catalog.model import Finding, Severity, Skipped
 from catalog.paths import basename, parent
 from catalog.scan.selection import DEFINITION_FOLDERS, Selection
@@ -120,7 +120,7 @@ def _follow_siblings(claims: Claims) -> None:
         if claim.follows_siblings:
             if near := votes.get(("folder", parent(path))) or votes.get(("scope", claim.scope)):
                 claims.taken[path] = near.most_common(1)[0][0], replace(claim, follows_siblings=False)
-            elif not {"agents", "subagents", "categories"} & set(path.lower().split("/")):
+            elif AGENT_FOLDERS.isdisjoint(path.lower().split("/")):
                 del claims.taken[path]
                 claims.skipped.append(
                     Skipped(path, "has a name and a description, but nothing shows that it is an agent")

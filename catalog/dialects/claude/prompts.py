@@ -1,6 +1,5 @@
 """Claude Code's Markdown files: subagents, commands, skills and rules."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -170,8 +169,7 @@ def read_command(reader: Reader) -> None:
     name = reader.claim.name or stem(reader.path)
     manual = bool(flag(document, "disable-model-invocation"))
     reader.project_links()
-    for match in re.finditer(r"\{\{args\}\}", reader.text) if "$ARGUMENTS" not in reader.text else ():
-        reader.foreign_placeholder(match[0], reader.source.span(*match.span()), "$ARGUMENTS")
+    reader.check_arguments_placeholder()
     hint = raw_value(document, "argument-hint")
     reader.add(
         name,

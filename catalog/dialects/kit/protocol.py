@@ -30,8 +30,8 @@ class Claim:
 NOT_A_DEFINITION = Claim("")
 SITE_FOLDERS = frozenset({"docs", "doc", "documentation", "website", "content", "blog", "_posts"})
 PAGE_KEYS = frozenset({"title", "layout", "slug", "sidebar", "sidebar_position", "sidebar_label", "permalink"})
-_AGENT_FOLDERS = frozenset({"agents", "subagents", "categories"})
-_COLLECTIONS = _AGENT_FOLDERS | {"commands", "prompts", "skills", "instructions"}
+AGENT_FOLDERS = frozenset({"agents", "subagents", "categories"})
+_COLLECTIONS = AGENT_FOLDERS | {"commands", "prompts", "skills", "instructions"}
 _STANDING = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _DOCUMENTS = frozenset({"README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE"})
 _TRANSLATION = re.compile(
@@ -125,7 +125,7 @@ def _agent_fields(files: Files, path: str) -> Mapping[str, object]:
     if not fields or is_documentation(path, files) or basename(path) in _STANDING:
         return {}
     # Below a folder of agents, `docs` or `content` is a subject, not a site.
-    above = takewhile(lambda folder: folder not in _AGENT_FOLDERS, folders)
+    above = takewhile(lambda folder: folder not in AGENT_FOLDERS, folders)
     page = ("name" not in fields or not SITE_FOLDERS.isdisjoint(above)) and fields.keys() & PAGE_KEYS
     template = "{{" in files.source(path).text[:100] and "{" in str(fields.get("name", fields.get("description")))
     issue_form = "about" in fields and "description" not in fields
@@ -156,4 +156,4 @@ def is_translation(path: str) -> bool:
 
 
 def among_agents(path: str, files: Files) -> bool:
-    return not _AGENT_FOLDERS.isdisjoint(map(str.lower, (*path.split("/")[:-1], *files.tree.location[-1:])))
+    return not AGENT_FOLDERS.isdisjoint(map(str.lower, (*path.split("/")[:-1], *files.tree.location[-1:])))

@@ -168,6 +168,11 @@ class Reader:
         """A warning about a word that the host passes over."""
         self.fault(rule, "warning", span, message, f"Write `{right}`.", subject=text, suggestions=(right,), **more)
 
+    def check_arguments_placeholder(self) -> None:
+        """For a host whose commands take their input as `$ARGUMENTS`."""
+        for match in re.finditer(r"\{\{args\}\}", self.text) if "$ARGUMENTS" not in self.text else ():
+            self.foreign_placeholder(match[0], self.source.span(*match.span()), "$ARGUMENTS")
+
     def foreign_placeholder(self, text: str, span: Span, own: str, *, exact: bool = True) -> None:
         message = f"{self.dialect.label} does not fill in `{text}`, and sends it as written"
         self.fault(
