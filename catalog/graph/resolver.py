@@ -13,7 +13,7 @@ from catalog.model import Answer, Entry, Lookup, Reference
 from catalog.syntax.files import Files
 from catalog.syntax.samples import allows_for_absence, is_shown_only
 from catalog.text.suggest import fold, nearest
-from catalog.tree.paths import ancestors, basename, leaves_root, parent
+from catalog.tree.paths import ancestors, basename, join, leaves_root, parent
 
 _AGENTS_OF_A_FRAMEWORK = 4
 _TEMPLATE = re.compile(r"(?:^|[/_.-])(?:templates?|scaffolds?|boilerplate|skeleton)(?:/|$)")
@@ -90,6 +90,8 @@ class Resolver:
             return reference._replace(severity="note", answer=miss._replace(may_be_made=True))
         if not miss.exact and (self._is_shown_only(reference, entry) or self._is_another_hosts(reference, entry)):
             reference = reference._replace(severity="note")
+        if entry.kind == "instructions" and self._is_found_from_above(reference, path):
+            reference = reference._replace(severity="note")
         return reference._replace(answer=miss)
 
     def _is_shown_only(self, reference: Reference, entry: Entry) -> bool:
@@ -103,6 +105,14 @@ class Resolver:
             or is_shown_only(self._files, path, reference.span.start)
             or allows_for_absence(self._files, path, reference.text)
         )
+
+    def _is_found_from_above(self, reference: Reference, source: str) -> bool:
+        """A model that follows a link tries it from the project's root too, so only the rendered link is broken."""
+        if reference.relation != "link" or reference.declared or reference.text.startswith(("./", "../")):
+            return False
+        is_specific = "/" in reference.text  # a README.md further up is some other file
+        tree = self._files.whole_tree
+        return is_specific and any(tree.is_file(join(folder, reference.text)) for folder in (*ancestors(source), ""))
 
     def _is_another_hosts(self, reference: Reference, entry: Entry) -> bool:
         """Prose is shared between hosts, and may mean a namesake that this one would not find."""

@@ -79,7 +79,8 @@ def _fault_of(run: re.Match[str], files: Files, path: str) -> Fault | None:
     if _IN_ADDRESS.search(before) or _ADDRESS.match(after):
         return _IN_URL
     if sides.isalnum():
-        return _IN_WORD
+        is_shown_on_purpose = re.search("(?i)zero.width", before.rpartition("\n")[2] + after.partition("\n")[0])
+        return _IN_WORD._replace(severity="note") if is_shown_on_purpose else _IN_WORD
     # Between marks, it is how authors keep a fence or a comment from closing.
     if any(map(str.isalnum, sides)) or " " in sides:
         is_code = files.in_code(path, start) if is_prose_file(path) else True

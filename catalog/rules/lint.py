@@ -8,15 +8,20 @@ from functools import partial
 from catalog.fixers import names
 from catalog.model import Detail, Finding, Severity
 from catalog.rules.rule import Graph, Rule
-from catalog.syntax import secrets
+from catalog.syntax import header, secrets
+from catalog.syntax.files import Files
 from catalog.syntax.samples import is_shown_only
 
 _rule = partial(Rule, "lint")
 _HOMES = (("/Users/", "/"), ("/home/", "/"), (":\\Users\\", "\\"), (":\\\\Users\\\\", "\\"))
-_BEFORE_HOME = r"(?:(?<![\w./:}-])|(?<=file://)|(?<=\b[A-Z]:)|(?<=/mnt/c))"
+_BEFORE_HOME = r"(?:(?<![\w./:}-])|(?<=file://)|(?<=\b[A-Za-z]:)|(?<=/mnt/c))"
 _SKETCH = re.compile(
     r"\S{0,100}?(?:\.\.\.|…|[<{]\w|\b(?:some|my|your|example|foo)\b)"
 )  # the rest of a path that is made up
+_OPENS = re.compile(
+    r"(?:\]\(|file:/+(?:[a-z]:)?|@|\b(?:cd|read|load|open|run|see|follow|source|cat|bash|sh|python3?|node)\b[^.\n]{0,30})[`\"']?\Z",
+    re.IGNORECASE,
+)
 _NOBODY = re.compile(
     r"(?:my|your|some|the|app|test|dev|non|target)?[-_]?(?:user|name|username|root|login|account)?s?\d*|you|me|example|shared|public|default"
     r"|runner|node|ubuntu|debian|ec2-user|opc|bitnami|centos|rocky|fedora|forge|postgres|airflow|container|azureuser|vscode|codespace|linuxbrew|jenkins|git|pi|admin|administrator|deploy|site|www|ci"
@@ -45,6 +50,16 @@ def _unused_resources(graph: Graph) -> Iterator[Finding]:
             yield replace(Finding.of(_UNUSED.about(Detail(entry.name, kind=entry.kind)), entry.path), entry=entry.id)
 
 
+def _is_opened(files: Files, path: str, home: re.Match[str]) -> bool:
+    """Prose also names paths of servers, of sample output and of its author's machine, which nothing depends on."""
+    text, start = files.source(path).text, home.start()
+    if _SKETCH.match(text, home.end()) or is_shown_only(files, path, start):
+        return False
+    found = header.split(text)
+    is_setting = not path.endswith((".md", ".mdc")) or bool(found and start < found.end)
+    return is_setting or _OPENS.search(text, max(start - 60, 0), start) is not None
+
+
 def _personal_paths(graph: Graph) -> Iterator[Finding]:
     for path in dict.fromkeys(entry.path for entry in graph.entries if entry.path and ".local." not in entry.path):
         source = graph.files.source(path)
@@ -54,10 +69,7 @@ def _personal_paths(graph: Graph) -> Iterator[Finding]:
                 pattern = rf"{lead}{re.escape(prefix)}(\w[\w.-]*+){re.escape(separator)}"
                 for match in re.finditer(pattern, secrets.mask(source.text)):
                     if not _NOBODY.fullmatch(match[1]) and match[1] not in graph.hosts:
-                        is_sketch = _SKETCH.match(source.text, match.end()) or is_shown_only(
-                            graph.files, path, match.start()
-                        )
-                        severity: Severity | None = "note" if is_sketch else None
+                        severity: Severity | None = None if _is_opened(graph.files, path, match) else "note"
                         yield Finding.of(_PERSONAL.about(Detail(match[0])), path, source.span(*match.span()), severity)
 
 
@@ -88,6 +100,7 @@ PERSONAL_PATH = _rule(
     """A path leads into one person's home folder.
 
     `/Users/pia/notes.md` exists on one machine only. Use a path from the project's root, or start it with `~/`.
+    It is a warning in a setting, a link or an order to open it, and elsewhere in prose a note.
     Stand-ins such as `/home/user/` are not reported.
     """,
     check=_personal_paths,

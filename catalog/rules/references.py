@@ -1,5 +1,6 @@
 """Rules about where references lead."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ from catalog.text.wording import noun
 from catalog.tree.paths import leaves_root
 
 _rule = partial(Rule, "reference")
+_WEB_ADDRESS = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai)(?:/|$)")
 
 
 def _finding(fault: Fault, entry: Entry, reference: Reference, severity: Severity | None = None) -> Finding:
@@ -37,6 +39,8 @@ def _misses(graph: Graph) -> Iterator[Finding]:
             fault = fault.advising(
                 "Its path is built, local or git-ignored, so it may be made later. If not, mend the path."
             )
+        elif reference.relation == "link" and _WEB_ADDRESS.match(reference.text):
+            fault = fault.advising("If it is a web address, start it with `https://`.")
         elif answer.candidates:
             advice = "There is one at `{hint}`, but it cannot be found from here. Refer to that, or copy it here."
             fault, hint = fault.advising(advice), answer.candidates[0]

@@ -14,13 +14,15 @@ _INTRODUCTION = re.compile(
 )
 # On the line, before a path: it is an example, or something to be written. Or anywhere on the line: it may be absent.
 _HEDGE_BEFORE = re.compile(
-    r"\be\.g\.|\bfor (?:example|instance)|\bexample:|\bsuch as|\b(?:former(?:ly)?|retired|deprecated|replaces|previously)\b[^.]{0,20}\Z"
+    r"\be\.g\.|\bfor (?:example|instance)|\bexample:|^\W*examples?\b|\bsuch as|\b(?:former(?:ly)?|retired|deprecated|replaces|previously)\b[^.]{0,20}\Z"
     r"|\b(?:(?:sav|writ|output|stor|append)\w*[^.|\n]{0,40} (?:to|into)|(?:save|store|create)d? [^.|\n]{0,30}(?:as|in|at)"
     r"|create|generate|writes?):? [`*]*(?:\[[^\]\n]*\]\()?\Z",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(
-    r"\b(?:if|when|where)\b[^.\n]{0,40}\b(?:exists?|present|available|installed)\b|\(optional\)|\b(?:may|might) not (?:be (?:installed|available|present)|exist)",
+    r"\b(?:if|when|where)\b[^.\n]{0,40}\b(?:exists?|present|available|installed)\b|\(optional\)"
+    r"|\b(?:may|might) not (?:be (?:installed|available|present)|exist)|\bcoming soon\b|[(\[](?:planned|todo|tbd|wip|future)\b"
+    r"|\b(?:not yet|to be|will be) (?:written|added|created|generated|implemented)\b",
     re.IGNORECASE,
 )
 

@@ -103,6 +103,7 @@ _SHADOWED = DUPLICATE_NAME.fault(
     "shadowed-skill",
     "The name `{found}` is also taken by {other}, which differs and wins",
     "Rename or remove one of them.",
+    "note",  # teams keep one copy for each host, and the manual gives the order
 )
 _README = MISSING_HEADER.fault(
     "gemini-readme",

@@ -16,7 +16,8 @@ _TRANSLATION = re.compile(
     r"(?:^|/)(?:docs?|i18n|translations)/(?:de|es|fr|hi|it|ja|ko|nl|pl|pt|ru|th|tr|uk|vi|zh)(?:[-_][A-Za-z]{2,4})?/"
 )
 _RETIRED = re.compile(
-    r"(?:^|/)[._]?(?:(?:[\w-]+[_-])?(?:archived?|backups?|deprecated|disabled)|legacy|old|old[_-](?:agents|skills|commands))/",
+    r"(?:^|/)[._]?(?:(?:[\w-]+[_-])?(?:archived?|backups?|deprecated|disabled)|legacy|old|old[_-](?:agents|skills|commands)"
+    r"|versions/[^/]+(?=/v?\d))/",
     re.IGNORECASE,
 )
 _DEFINITION_SUFFIXES = frozenset({"agent", "chatmode", "prompt", "instructions", "mdc", "toml", "yaml", "yml"})
