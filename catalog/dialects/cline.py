@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from catalog.dialects.kit.claim import Claim, host_path, misplaced_fault, moved
-from catalog.dialects.kit.common_readers import SKILL_HEADER, add_skill, agent_entry, command_entry, refer_by_name
+from catalog.dialects.kit.common_readers import add_skill, agent_entry, command_entry, refer_by_name
 from catalog.dialects.kit.dialect import Dialect, Readers
 from catalog.dialects.kit.frontmatter import facts, read_header
 from catalog.dialects.kit.host import Host
@@ -13,7 +13,7 @@ from catalog.dialects.kit.open_tools import open_tool_use
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.rule_files import rule_by_paths
-from catalog.dialects.kit.skills import claim_skill
+from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.kit.tools import listed, row, table
 from catalog.model import Abilities, Entry, Outline, Placement, phrase
 from catalog.rules.parsing import MISSING_HEADER, UNCLOSED_HEADER
@@ -154,7 +154,7 @@ def _read_hook(reader: Reader) -> None:
 
 def _read_skill(reader: Reader) -> None:
     # The editor extension wants a header, and the command line does without.
-    rules = replace(SKILL_HEADER, absent="warning", forgives="nothing")
+    rules = replace(OPEN_HEADER, absent="warning", forgives="nothing")
     add_skill(reader, read_header(reader, rules), ".cline/skills/")
 
 

@@ -5,11 +5,9 @@ from dataclasses import replace
 from catalog.dialects.kit import hooks, manifests
 from catalog.dialects.kit.claim import Claim, host_path
 from catalog.dialects.kit.common_readers import (
-    SKILL_HEADER,
     add_skill,
     agent_entry,
     command_entry,
-    plugin_group,
     read_server_file,
     refer_by_name,
     second_hand,
@@ -26,7 +24,7 @@ from catalog.dialects.kit.programs import scan_programs
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.rule_files import read_rule_header, rule_by_trigger, rule_entry
 from catalog.dialects.kit.settings_files import read_settings
-from catalog.dialects.kit.skills import claim_skill
+from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.kit.tools import listed, row, table
 from catalog.model import CAPABILITIES, Abilities, Lookup, Outline, Reference
 from catalog.rules.lint import IGNORED_SETTING
@@ -136,11 +134,10 @@ def _read_rule(reader: Reader) -> None:
 
 
 def _read_skill(reader: Reader) -> None:
-    document = read_header(reader, replace(SKILL_HEADER, schema="devin-skill"))
+    document = read_header(reader, replace(OPEN_HEADER, schema="devin-skill"))
     if agent := document.text("agent"):
         refer_by_name(reader, "agent", agent, document.span("agent"), delegates=True)
-    group = plugin_group(reader, _MANIFEST)
-    add_skill(reader, document, ".devin/skills/", group, group and f"{group}:")
+    add_skill(reader, document, ".devin/skills/", reader.group and f"{reader.group}:")
 
 
 def _read_hooks(reader: Reader) -> None:
@@ -166,7 +163,8 @@ def _read_plugin(reader: Reader) -> None:
                 lookup = Lookup(name=basename(text), kinds=("plugin",), anywhere=True)
                 span = document.span(*keys)
                 reader.refer(Reference(text, span, "plugin", None, lookup=lookup, optional=True, declared=True))
-    reader.add(manifests.plugin_entry(document, plugin_group(reader, _MANIFEST) or "plugin", ()))
+    reader.group = reader.group or "plugin"
+    reader.add(manifests.plugin_entry(document, reader.group, ()))
 
 
 _READERS: Readers = {

@@ -4,6 +4,7 @@ import re
 
 from catalog.dialects.kit import hooks, servers
 from catalog.dialects.kit.claim import NOT_A_DEFINITION, Claim, collection_of, misplaced_fault, moved
+from catalog.dialects.kit.common_readers import add_standing_text
 from catalog.dialects.kit.dialect import Dialect, Readers
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header, tags
 from catalog.dialects.kit.host import Host
@@ -103,7 +104,7 @@ def loose_file(path: str, files: Files) -> Claim | None:
 def _read_instructions(reader: Reader) -> None:
     # One in a tool's own folder is read by a model that stands in the project above it.
     reader.links("warning", [parent(reader.folder)] if basename(reader.folder).startswith(".") else [])
-    reader.add(Entry(name=stem(reader.path), prompt=reader.prompt(), usage=Usage(preloaded="body")))
+    add_standing_text(reader)
 
 
 def _read_data(reader: Reader) -> None:

@@ -111,19 +111,13 @@ def _refuse_agent_keys(reader: Reader, document: Document) -> None:
 
 def _parameters(reader: Reader, document: Document) -> tuple[Parameter, ...]:
     found: dict[str, Parameter] = {}
-    for index in range(len(document.sequence("parameters"))):
-        parameter = _parameter(document, index)
-        if parameter.name in found:
-            span = document.span("parameters", index, "name")
-            reader.report(_TWICE.about(Detail(parameter.name)), span)
-        elif parameter.name:
-            found[parameter.name] = parameter
+    for keys in document.items("parameters"):
+        name, kind, description = (document.text(*keys, key) for key in ("name", "type", "description"))
+        if name in found:
+            reader.report(_TWICE.about(Detail(name)), document.span(*keys, "name"))
+        elif name:
+            found[name] = Parameter(name, kind or "string", document.get(*keys, "required") is True, description)
     return tuple(found.values())
-
-
-def _parameter(document: Document, index: int) -> Parameter:
-    name, kind, description = (document.text("parameters", index, key) for key in ("name", "type", "description"))
-    return Parameter(name, kind or "string", document.get("parameters", index, "required") is True, description)
 
 
 def _prompt(document: Document) -> str:

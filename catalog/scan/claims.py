@@ -9,7 +9,7 @@ from catalog.config import Config, matches
 from catalog.dialects.kit.claim import AGENT_FOLDERS, Claim, collection_of
 from catalog.dialects.kit.dialect import Dialects
 from catalog.dialects.kit.loose_files import is_documentation
-from catalog.dialects.kit.plugins import folder_above
+from catalog.dialects.kit.plugins import files_at
 from catalog.dialects.kit.programs import is_built
 from catalog.model import Fault, Finding, Skipped
 from catalog.rules.lint import EMPTY_FILE, internal_error
@@ -83,12 +83,11 @@ def claim_all(files: Files, config: Config, dialects: Dialects) -> Claims:
 
 def _offered_folders(files: Files, selection: Selection, dialects: Dialects) -> Iterator[str]:
     endings = tuple(ending for host in dialects.hosts.values() for ending in host.plugins.marketplaces)
-    for path in (path for name in set(map(basename, endings)) for path in files.tree.named(name)):
-        if (root := folder_above(path, endings)) is not None and not selection.reason(path):
+    for root, path in files_at(files, endings):
+        if not selection.reason(path):
             document = files.document(path)
-            for index in range(len(document.sequence("plugins"))):
-                keys = ("plugins", index, "source")
-                source = document.text(*keys) or document.text(*keys, "path")
+            for keys in document.items("plugins"):
+                source = document.text(*keys, "source") or document.text(*keys, "source", "path")
                 yield from (join(root, base, source) for base in ("", document.text("metadata", "pluginRoot")))
 
 

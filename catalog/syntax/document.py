@@ -93,6 +93,14 @@ class Document:
         value = self.get(*keys)
         return value if isinstance(value, list) else []
 
+    def items(self, *keys: str | int) -> list[KeyPath]:
+        """The key path of each item of a list."""
+        return [(*keys, index) for index in range(len(self.sequence(*keys)))]
+
+    def column(self, *keys: str | int, of: str) -> list[str]:
+        """The text under one key in each map of a list."""
+        return [self.text(*item, of) for item in self.items(*keys)]
+
     def strings(self, *keys: str | int) -> Iterator[tuple[str, KeyPath]]:
         """The strings of a list, or a lone string, each with its key path."""
         value = self.get(*keys)

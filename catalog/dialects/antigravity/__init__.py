@@ -9,11 +9,10 @@ from catalog.dialects.antigravity.layout import shared_rule as shared_rule
 from catalog.dialects.antigravity.tables import HOST, MANIFEST
 from catalog.dialects.kit import hooks, manifests, servers
 from catalog.dialects.kit.common_readers import (
-    SKILL_HEADER,
     add_skill,
     agent_entry,
     command_entry,
-    plugin_group,
+    named_in,
     read_server_file,
     refer_by_name,
     second_hand,
@@ -25,6 +24,7 @@ from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.programs import scan_programs
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.rule_files import read_rule_header, rule_by_trigger
+from catalog.dialects.kit.skills import OPEN_HEADER
 from catalog.dialects.kit.tools import listed
 from catalog.model import Abilities, KeyPath, Outline, Reference
 from catalog.tree.paths import ancestors, basename, join, stem
@@ -50,20 +50,11 @@ def _read_agent(reader: Reader) -> None:
     )
     entry = agent_entry(reader, document, name, ".agents/agents/", Abilities(granted(tools), tools))
     outline = Outline(facts(document, "mainAgent", "subagent", "commandExecutionPolicy"))
-    reader.add(replace(entry, group=plugin_group(reader, MANIFEST), outline=outline))
+    reader.add(replace(entry, outline=outline))
 
 
 def _read_rule(reader: Reader) -> None:
-    entry = rule_by_trigger(reader, read_rule_header(reader, "antigravity-rule", "globs"), ".agents/rules/")
-    reader.add(replace(entry, group=plugin_group(reader, MANIFEST)))
-
-
-def _read_workflow(reader: Reader) -> None:
-    reader.add(replace(command_entry(reader, ".agents/workflows/"), group=plugin_group(reader, MANIFEST)))
-
-
-def _read_skill(reader: Reader) -> None:
-    add_skill(reader, read_header(reader, SKILL_HEADER), ".agents/skills/", plugin_group(reader, MANIFEST))
+    reader.add(rule_by_trigger(reader, read_rule_header(reader, "antigravity-rule", "globs"), ".agents/rules/"))
 
 
 def _read_hooks(reader: Reader) -> None:
@@ -80,26 +71,27 @@ def _read_hooks(reader: Reader) -> None:
         else:
             scan_programs(reader, document, top, or_beside=True)
     handlers = [handler for top in tops for handler in hooks.handlers_in(document, top)]
-    reader.add(hooks.hook_entry(reader, document, group=plugin_group(reader, MANIFEST), handlers=handlers))
+    reader.add(hooks.hook_entry(reader, document, handlers=handlers))
 
 
 def _read_servers(reader: Reader) -> None:
     if reader.claim.form == UNSIGNED:
         reader.host = replace(HOST, servers=HOST.servers._replace(schema=""))
-    read_server_file(reader, plugin_group(reader, MANIFEST))
+    read_server_file(reader)
 
 
 def _read_plugin(reader: Reader) -> None:
-    reader.add(manifests.plugin_entry(reader.data(), plugin_group(reader, MANIFEST) or "plugin", ()))
+    reader.group = reader.group or "plugin"
+    reader.add(manifests.plugin_entry(reader.data(), reader.group, ()))
 
 
 _READERS: Readers = {
     "agent": _read_agent,
     "instructions": _read_rule,
-    "command": _read_workflow,
-    "skill": _read_skill,
+    "command": lambda reader: reader.add(command_entry(reader, ".agents/workflows/")),
+    "skill": lambda reader: add_skill(reader, read_header(reader, OPEN_HEADER), ".agents/skills/"),
     "hook": _read_hooks,
     "mcp-server": _read_servers,
     "plugin": _read_plugin,
 }
-DIALECT = Dialect(HOST, second_hand(_READERS), ("agent", "command", "skill", "instructions"))
+DIALECT = Dialect(HOST, second_hand(_READERS), ("agent", "command", "skill", "instructions"), named_in(MANIFEST))

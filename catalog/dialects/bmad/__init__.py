@@ -89,11 +89,8 @@ def _claim_in_module(path: str, module: str, parts: list[str], files: Files) -> 
 
 def _claim_in_root(path: str, root: str, parts: list[str], files: Files) -> Claim | None:
     if len(parts) == 1:
-        return (
-            Claim("plugin", root, form="pack")
-            if parts[0] in layout.PACK_MANIFESTS and root and layout.is_pack(files, root)
-            else None
-        )
+        is_manifest = parts[0] in layout.PACK_MANIFESTS and root and layout.is_pack(files, root)
+        return Claim("plugin", root, form="pack") if is_manifest else None
     kind = files.once(layout.kinds_in, root).get(parts[0])
     if kind in ("agent", "persona") and path.endswith(".ide.md"):
         return Claim("agent", root, form="ide-agent")
@@ -150,4 +147,4 @@ HOST = Host(
     shares=("skill", "claude", "copilot", "gemini"),
     clashes={"skill": ("warning", phrase("overwritten", "the installer copies one over the other"))},
 )
-DIALECT = Dialect(HOST, _READERS, ("agent", "skill"))
+DIALECT = Dialect(HOST, _READERS, ("agent", "skill"), layout.group_of)

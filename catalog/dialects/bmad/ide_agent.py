@@ -124,7 +124,6 @@ def read_ide_agent(reader: Reader) -> None:
         name=name,
         title=" · ".join(filter(None, (document.text("persona", "name"), document.text("persona", "role")))),
         description=document.text("persona", "identity"),
-        group=layout.group_of(reader.scope, reader.files),
         prompt=reader.prompt(),
         usage=Usage(
             invocations=(Invocation("Give the file to your IDE's chat", f"@{reader.path}"),), commands=commands

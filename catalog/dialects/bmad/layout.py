@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from catalog.dialects.kit.reader import Reader
 from catalog.syntax import yaml
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
@@ -150,5 +151,9 @@ def modules(files: Files) -> dict[str, str]:
     return found
 
 
-def group_of(reader_scope: str, files: Files) -> str:
-    return files.once(modules).get(reader_scope) or basename(reader_scope).lstrip(".")
+def group_of(reader: Reader) -> str:
+    """A module's code, or a root's name. An override, or a skill outside the modules, belongs to neither."""
+    kind, module = reader.claim.kind, reader.files.once(modules).get(reader.scope, "")
+    if kind == "override":
+        return ""
+    return module if "skill" in (kind, reader.claim.form) else module or basename(reader.scope).lstrip(".")

@@ -92,8 +92,7 @@ def read_skill_override(reader: Reader) -> None:
             paths = (join(reader.scope, path),)
             reader.refer(Reference(path, document.find(keys, path), "file", "warning", paths=paths, declared=True))
     commands = []
-    for index in range(len(document.sequence("agent", "menu"))):
-        at = ("agent", "menu", index)
+    for at in document.items("agent", "menu"):
         code, skill = document.text(*at, "code"), document.text(*at, "skill")
         if skill:
             _refer_to_skill(reader, skill, document.find((*at, "skill"), skill), code)

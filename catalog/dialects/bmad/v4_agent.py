@@ -97,7 +97,6 @@ def read_v4_agent(reader: Reader) -> None:
         description=document.text("agent", "whenToUse")
         or document.text("agent", "description")
         or document.text("persona", "identity"),
-        group=layout.group_of(reader.scope, reader.files),
         prompt=Prompt(text=body, language="markdown" if embedded else "yaml"),
         usage=Usage(invocations=_invocations(reader, name), commands=commands),
         abilities=Abilities(capabilities=CAPABILITIES),

@@ -56,8 +56,7 @@ def read_resource(reader: Reader) -> None:
         description = document.text("template", "description") or (
             f"{title}, written to {output}." if output and title else title
         )
-        titles = (document.text("sections", index, "title") for index in range(len(document.sequence("sections"))))
-        outline = tuple(("", text) for text in titles if text)
+        outline = tuple(("", text) for text in document.column("sections", of="title") if text)
         sections = (Section("Sections", outline),) if outline else ()
     elif found := re.search(r"^description: *(\w[^\n]*)", reader.text[:1000], re.MULTILINE):
         description = found[1]
@@ -75,7 +74,6 @@ def read_resource(reader: Reader) -> None:
         title=title,
         description=description,
         prompt=prompt,
-        group=layout.group_of(reader.scope, reader.files),
         outline=Outline(sections=sections),
         placement=Placement(resource=True),
     )
@@ -104,14 +102,7 @@ def read_team(reader: Reader) -> None:
     for name, keys in document.strings("workflows"):
         mentions.declare("workflows", name, document.find(keys, name))
     title, description = document.text("bundle", "name"), document.text("bundle", "description")
-    entry = Entry(
-        name=stem(reader.path),
-        title=title,
-        description=description,
-        prompt=whole_text(reader),
-        group=layout.group_of(reader.scope, reader.files),
-    )
-    reader.add(entry)
+    reader.add(Entry(name=stem(reader.path), title=title, description=description, prompt=whole_text(reader)))
 
 
 def read_workflow(reader: Reader) -> None:
@@ -133,7 +124,6 @@ def read_workflow(reader: Reader) -> None:
         description=document.text(*top, "description"),
         tags=tuple(filter(None, [document.text(*top, "type")])),
         prompt=whole_text(reader),
-        group=layout.group_of(reader.scope, reader.files),
         placement=Placement(aliases=tuple(filter(None, [document.text(*top, "id")]))),
         outline=Outline(steps=steps),
     )
@@ -148,9 +138,9 @@ def _step_keys(document: Document, top: KeyPath) -> Iterator[tuple[KeyPath, str]
     ]
     lists += [((*top, "phases", phase), phase) for phase in document.mapping(*top, "phases")]
     for keys, phase in lists:
-        for index in range(len(document.sequence(*keys))):
-            if document.mapping(*keys, index):
-                yield (*keys, index), phase.replace("_", " ").strip()
+        for item in document.items(*keys):
+            if document.mapping(*item):
+                yield item, phase.replace("_", " ").strip()
 
 
 def _step(document: Document, mentions: Mentions, keys: KeyPath, phase: str, number: str) -> Step:
@@ -190,23 +180,18 @@ def _step(document: Document, mentions: Mentions, keys: KeyPath, phase: str, num
 
 def read_pack(reader: Reader) -> None:
     document = reader.data()
-    for index in range(len(document.sequence("files"))):
-        if source := document.text("files", index, "source"):
-            span = document.find(("files", index, "source"), source)
-            reader.refer(
-                Reference(source, span, "member", "error", paths=(join(reader.folder, source),), declared=True)
-            )
-    for index in range(len(document.sequence("agents"))):
-        if code := document.text("agents", index, "code"):
+    for keys in document.items("files"):
+        if source := document.text(*keys, "source"):
+            reader.declare(document, (*keys, "source"), "member", "error", join(reader.folder, source))
+    for keys in document.items("agents"):
+        if code := document.text(*keys, "code"):
             lookup = Lookup(name=code, kinds=("agent",), scopes=(reader.scope,))
-            span = document.find(("agents", index, "code"), code)
+            span = document.find((*keys, "code"), code)
             reader.refer(Reference(code, span, "member", "error", lookup=lookup, declared=True))
-    group = layout.group_of(reader.scope, reader.files)
     entry = Entry(
         name=document.text("code") or document.text("name") or basename(reader.folder),
         title=document.text("short-title") or (document.text("name") if document.text("code") else ""),
         description=document.text("description"),
-        group=group,
         placement=Placement(owns_scope=True),
         outline=Outline(facts=facts(document, "version", "author")),
     )

@@ -92,7 +92,6 @@ def read_yaml_agent(reader: Reader) -> None:
         title=" · ".join(filter(None, (document.text("agent", "metadata", key) for key in ("name", "title")))),
         description=document.text("agent", "persona", "identity"),
         prompt=whole_text(reader),
-        group=layout.group_of(reader.scope, reader.files),
         usage=Usage(
             when_to_use=document.text("agent", "metadata", "capabilities"),
             invocations=_invocation(reader, name),
@@ -108,9 +107,7 @@ def read_yaml_agent(reader: Reader) -> None:
 
 
 def _menu(reader: Reader, document: Document, paths: Paths) -> Iterator[Command]:
-    prompts = [
-        document.text("agent", "prompts", index, "id") for index in range(len(document.sequence("agent", "prompts")))
-    ]
+    prompts = document.column("agent", "prompts", of="id")
     seen = set()
     for keys, trigger in _menu_items(document):
         span = document.span(*keys, "trigger")
@@ -139,25 +136,15 @@ def _menu(reader: Reader, document: Document, paths: Paths) -> Iterator[Command]
 
 def added_menu(reader: Reader, document: Document, paths: Paths) -> Iterator[Command]:
     """The items that an override appends. They may use the agent's own prompts, so only files are checked."""
-    for index in range(len(document.sequence("menu"))):
-        keys = ("menu", index)
+    for keys in document.items("menu"):
         line = document.span(*keys).line
         command = _command(document.text(*keys, "trigger"), document.text(*keys, "description"), line)
         for key in _TARGETS:
             target = document.text(*keys, key)
             own = target.removeprefix("{project-root}/")
             if own != target and "bmad" not in own.partition("/")[0] and not is_pattern(own):
-                found = (join(parent(reader.scope), own),)
-                reader.refer(
-                    Reference(
-                        target,
-                        document.find((*keys, key), target),
-                        "file",
-                        "error",
-                        found,
-                        declared=True,
-                        via=command.name,
-                    )
+                reader.declare(
+                    document, (*keys, key), "file", "error", join(parent(reader.scope), own), via=command.name
                 )
             elif target:
                 paths.declare(document, (*keys, key), command.name)
@@ -166,10 +153,8 @@ def added_menu(reader: Reader, document: Document, paths: Paths) -> Iterator[Com
 
 
 def _menu_items(document: Document) -> Iterator[tuple[KeyPath, str]]:
-    for index in range(len(document.sequence("agent", "menu"))):
-        item: KeyPath = ("agent", "menu", index)
-        grouped = [(*item, "triggers", inner) for inner in range(len(document.sequence(*item, "triggers")))]
-        for keys in (item, *grouped):
+    for item in document.items("agent", "menu"):
+        for keys in (item, *document.items(*item, "triggers")):
             if trigger := document.text(*keys, "trigger"):
                 yield keys, trigger
             elif keys is not item and len(named := document.mapping(*keys)) == 1:
@@ -190,14 +175,8 @@ def read_compiled_agent(reader: Reader) -> None:
             commands.append(command)
             for key in _TARGETS:
                 if target := attributes.get(key):
-                    paths.refer(
-                        target[2],
-                        reader.source.span(*target.span(2)),
-                        "error",
-                        reader.source,
-                        declared=True,
-                        via=command.name,
-                    )
+                    span = reader.source.span(*target.span(2))
+                    paths.refer(target[2], span, "error", reader.source, declared=True, via=command.name)
     paths.scan(reader.source)
     tag = re.search(r"<agent\b[^\n]*", text)
     about = dict(_ATTRIBUTE.findall(tag[0] if tag else ""))
@@ -209,7 +188,6 @@ def read_compiled_agent(reader: Reader) -> None:
         title=" · ".join(filter(None, (about.get("name"), about.get("title")))),
         description=persona.get("identity") or reader.files.document(reader.path).text("description"),
         prompt=whole_text(reader),
-        group=layout.group_of(reader.scope, reader.files),
         usage=Usage(
             when_to_use=about.get("capabilities", ""), invocations=_invocation(reader, name), commands=tuple(commands)
         ),
@@ -228,11 +206,8 @@ def skill_is_agent(files: Files, folder: str) -> bool:
 def read_skill(reader: Reader) -> None:
     document = read_header(reader, _SKILL_HEADER)
     name, in_module = document.text("name") or folder_name(reader), reader.claim.form == "module-skill"
-    group, usage = (
-        reader.files.once(layout.modules).get(reader.scope, ""),
-        (Invocation("Type in your IDE", f"/{name}"),),
-    )
-    entry = skill_entry(reader, document, name, "", usage, group=group, mismatch="error" if in_module else "warning")
+    usage = (Invocation("Type in your IDE", f"/{name}"),)
+    entry = skill_entry(reader, document, name, "", usage, mismatch="error" if in_module else "warning")
     paths = Paths(reader, reader.folder)
     paths.scan(reader.source, reader.body_start)
     for path in entry.bundled:
@@ -268,8 +243,7 @@ def read_skill(reader: Reader) -> None:
 def _skill_menu(reader: Reader, customize: Document, paths: Paths) -> Iterator[Command]:
     if customize.problem is None:
         reader.validate(customize, "bmad-customize", "warning")
-    for index in range(len(customize.sequence("agent", "menu"))):
-        keys = ("agent", "menu", index)
+    for keys in customize.items("agent", "menu"):
         code, skill = customize.text(*keys, "code"), customize.text(*keys, "skill")
         if skill:
             paths.refer_to_skill(skill, customize.find((*keys, "skill"), skill), via=code, path=customize.source.path)

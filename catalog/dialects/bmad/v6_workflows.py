@@ -2,11 +2,10 @@
 
 import re
 
-from catalog.dialects.bmad import layout
 from catalog.dialects.bmad.v4_resources import whole_text
 from catalog.dialects.bmad.v6_paths import Paths
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Entry, Lookup, Outline, Reference, Step
+from catalog.model import Entry, Lookup, Outline, Reference, Severity, Step
 from catalog.syntax import markdown, yaml
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
@@ -49,16 +48,8 @@ def read_module_file(reader: Reader) -> None:
         paths.scan(reader.source, reader.body_start)
     for name, keys in document.strings("agents") if kind == "team" else ():
         lookup = Lookup(name=name, kinds=("agent",), scopes=(reader.scope,), anywhere=True)
-        reader.refer(
-            Reference(
-                name,
-                document.find(keys, name),
-                "member",
-                None if name == "*" else "error",
-                lookup=lookup,
-                declared=True,
-            )
-        )
+        severity: Severity | None = None if name == "*" else "error"
+        reader.refer(Reference(name, document.find(keys, name), "member", severity, lookup=lookup, declared=True))
     steps = _steps(reader) if kind == "workflow" else ()
     name = stem(reader.path)
     if kind == "workflow":
@@ -72,7 +63,6 @@ def read_module_file(reader: Reader) -> None:
         or document.text("bundle", "description")
         or (attribute[1] if attribute else ""),
         prompt=prompt,
-        group=layout.group_of(reader.scope, reader.files),
         outline=Outline(steps=steps),
     )
     reader.add(entry)

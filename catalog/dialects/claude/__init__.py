@@ -106,11 +106,8 @@ def _claim_in_plugin(path: str, root: str, parts: list[str], files: Files) -> Cl
         if parts[-1] in ("hooks.json", ".mcp.json"):
             kind, home = ("hook", "hooks/hooks.json") if parts[-1] == "hooks.json" else ("mcp-server", ".mcp.json")
             return moved(Claim(kind, root), _BESIDE_MANIFEST, join(root, home))
-        return (
-            moved(_claim_component(path, root, parts[1:], files), _BESIDE_MANIFEST, join(root, *parts[1:]))
-            if len(parts) > 2
-            else None
-        )
+        found = _claim_component(path, root, parts[1:], files) if len(parts) > 2 else None
+        return moved(found, _BESIDE_MANIFEST, join(root, *parts[1:]))
     for key, targets in listed.items():
         kind, endings = COMPONENTS[key].kind, COMPONENTS[key].endings
         inside = any(path == target or path.startswith(target + "/") or not target for target in targets)
@@ -205,4 +202,4 @@ _READERS: Readers = {
     "workflow": extras.read_workflow,
     "mcp-server": manifests.read_servers,
 }
-DIALECT = Dialect(HOST, _READERS, ("agent", "command", "skill"))
+DIALECT = Dialect(HOST, _READERS, ("agent", "command", "skill"), lambda reader: prompts.plugin_of(reader).name)

@@ -2,7 +2,7 @@
 
 import re
 
-from catalog.dialects.claude.prompts import invocations, plugin_of
+from catalog.dialects.claude.prompts import invocations
 from catalog.dialects.kit.frontmatter import HeaderRules, facts, read_header
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Abilities, Entry, Outline, Placement, Usage
@@ -18,7 +18,6 @@ def read_output_style(reader: Reader) -> None:
         name=document.text("name") or stem(reader.path),
         span=document.span("name"),
         description=document.text("description"),
-        group=plugin_of(reader).name,
         prompt=reader.prompt(),
         placement=Placement(".claude/output-styles/", "output-style"),
         usage=Usage(when_to_use="Choose it under Output style in /config."),
@@ -42,7 +41,6 @@ def read_workflow(reader: Reader) -> None:
     entry = Entry(
         name=name,
         description=field("description"),
-        group=plugin_of(reader).name,
         placement=Placement(".claude/workflows/", "workflow"),
         usage=Usage(invocations(reader, "/", name, "")),
         abilities=Abilities(("delegate",), open_delegation="general-purpose"),

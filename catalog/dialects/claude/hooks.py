@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from catalog.dialects.claude import layout
 from catalog.dialects.claude.tables import TOOL_EVENTS
 from catalog.dialects.kit import hooks
 from catalog.dialects.kit.programs import scan_programs
@@ -65,9 +64,8 @@ def check_header_hooks(reader: Reader, document: Document) -> None:
 
 
 def hook_entry(reader: Reader, document: Document, noun: str = "hooks") -> Entry:
-    group = layout.plugin_at(reader.files, reader.scope).name if reader.claim.form == "plugin" else ""
-    name = "" if reader.claim.bare else f"{group or basename(parent(reader.folder)) or 'project'}-{noun}"
-    entry = hooks.hook_entry(reader, document, name, group)
+    name = "" if reader.claim.bare else f"{reader.group or basename(parent(reader.folder)) or 'project'}-{noun}"
+    entry = hooks.hook_entry(reader, document, name)
     return replace(entry, description=document.text("description") or entry.description)
 
 

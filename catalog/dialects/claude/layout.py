@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from catalog.dialects.claude.tables import COMPONENTS, HOST
+from catalog.model import KeyPath
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename, join, parent
@@ -24,9 +25,9 @@ class Plugin(NamedTuple):
         return self if self.name else self._replace(name=next(names, ""), listed_as="")
 
 
-def local_source(document: Document, index: int) -> str | None:
+def local_source(document: Document, keys: KeyPath) -> str | None:
     """The folder of a marketplace entry that is in this tree."""
-    source = document.get("plugins", index, "source")
+    source = document.get(*keys, "source")
     if not isinstance(source, str):
         return None
     base = "" if source.startswith(".") else document.text("metadata", "pluginRoot")
@@ -46,14 +47,14 @@ def plugins(files: Files) -> dict[str, Plugin]:
             _note_paths(found[root], root, manifest)
     with_manifest = set(found)
     for document in marketplaces(files):
-        for index in range(len(document.sequence("plugins"))):
-            if (folder := local_source(document, index)) is not None and files.tree.is_folder(folder):
-                name = document.text("plugins", index, "name")
+        for keys in document.items("plugins"):
+            if (folder := local_source(document, keys)) is not None and files.tree.is_folder(folder):
+                name = document.text(*keys, "name")
                 plugin = found.get(folder, Plugin(name, "", {}, lists_all_skills=True))
                 shared = folder not in with_manifest and plugin.name != name
-                own = (text for key in COMPONENTS for text, _ in document.strings("plugins", index, key))
+                own = (text for key in COMPONENTS for text, _ in document.strings(*keys, key))
                 # Where the source is the marketplace's own folder, an entry's skills are all that it has.
-                is_whole = folder == parent(parent(document.source.path)) and document.get("plugins", index, "skills")
+                is_whole = folder == parent(parent(document.source.path)) and document.get(*keys, "skills")
                 found[folder] = plugin._replace(
                     name="" if shared else plugin.name,
                     marketplace=document.text("name"),
@@ -61,7 +62,7 @@ def plugins(files: Files) -> dict[str, Plugin]:
                     listed_as=name,
                     lists_all_skills=plugin.lists_all_skills and bool(is_whole),
                 )
-                _note_paths(plugin, folder, document, "plugins", index)
+                _note_paths(plugin, folder, document, *keys)
     # The manifest is optional, and only a plugin's hooks can use this variable. Other hosts set it too.
     for path in files.tree.named("hooks.json"):
         root = parent(parent(path))
@@ -81,8 +82,7 @@ def offers(files: Files) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for document in marketplaces(files):
         if market := document.text("name"):
-            names = (document.text("plugins", index, "name") for index in range(len(document.sequence("plugins"))))
-            found.setdefault(market, set()).update(names, document.mapping("renames"))
+            found.setdefault(market, set()).update(document.column("plugins", of="name"), document.mapping("renames"))
     return found
 
 

@@ -1,14 +1,12 @@
 """Claude Code's JSON files: plugins, marketplaces, hooks and MCP servers."""
 
-from dataclasses import replace
-
 from catalog.dialects.claude import layout
 from catalog.dialects.claude.hooks import check_hooks, check_shell_command
 from catalog.dialects.claude.prompts import install_command
 from catalog.dialects.claude.tables import RESERVED_MARKETPLACES
 from catalog.dialects.kit import manifests, programs, servers
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Entry, Invocation, KeyPath, Lookup, Placement, Reference, Usage
+from catalog.model import Detail, Entry, Invocation, KeyPath, Lookup, Reference, Usage
 from catalog.rules.lint import DUPLICATE_NAME, IGNORED_SETTING
 from catalog.rules.references import MISSING_REFERENCE
 from catalog.rules.settings import INVALID_VALUE, UNKNOWN_KEY
@@ -76,34 +74,29 @@ def read_plugin(reader: Reader) -> None:
             reader.validate(document, reader.host.servers.schema, keys=("mcpServers", server))
             check_shell_command(reader, document, ("mcpServers", server, "headersHelper"))
     programs.scan_programs(reader, document, ("mcpServers",))
-    for index in range(len(document.sequence("dependencies"))):
-        keys = ("dependencies", index)
-        if name := document.text(*keys) or document.text(*keys, "name"):
-            lookup = Lookup(name=name.partition("@")[0], kinds=("plugin",), anywhere=True)
-            market = document.text(*keys, "marketplace") or name.partition("@")[2] or plugin.marketplace
-            elsewhere = "@" in name or not plugin.marketplace or market != plugin.marketplace
-            if plugin.marketplace and market not in _trusted_by(plugin.marketplace, reader.files):
-                reader.report(_UNTRUSTED.about(Detail(market, other=plugin.marketplace)), document.span(*keys))
-            reader.refer(
-                Reference(
-                    name,
-                    document.find(keys, name),
-                    "plugin",
-                    "error",
-                    lookup=lookup,
-                    declared=True,
-                    optional=elsewhere or name in reader.files.once(layout.offers).get(plugin.marketplace, ()),
-                )
-            )
-    servers.add_servers(reader, document, "mcpServers", group=plugin.name)
-    for index in range(len(document.sequence("channels"))):
-        if server := document.text("channels", index, "server"):
+    for keys in document.items("dependencies"):
+        _refer_to_dependency(reader, document, keys, plugin.marketplace)
+    servers.add_servers(reader, document, "mcpServers")
+    for keys in document.items("channels"):
+        if server := document.text(*keys, "server"):
             lookup = Lookup(name=server, kinds=("mcp-server",), scopes=(reader.scope,))
-            span = document.find(("channels", index, "server"), server)
+            span = document.find((*keys, "server"), server)
             reader.refer(Reference(server, span, "server", "error", lookup=lookup, declared=True))
     from_clone = Invocation("Try it from a clone", f"claude --plugin-dir {shell.folder(reader.scope)}")
     usage = install_command(plugin.listed_as, plugin.marketplace) or (from_clone,)
-    reader.add(replace(manifests.plugin_entry(document, plugin.name or "plugin", usage), group=plugin.name))
+    reader.add(manifests.plugin_entry(document, plugin.name or "plugin", usage))
+
+
+def _refer_to_dependency(reader: Reader, document: Document, keys: KeyPath, own_market: str) -> None:
+    if not (name := document.text(*keys) or document.text(*keys, "name")):
+        return
+    market = document.text(*keys, "marketplace") or name.partition("@")[2] or own_market
+    if own_market and market not in _trusted_by(own_market, reader.files):
+        reader.report(_UNTRUSTED.about(Detail(market, other=own_market)), document.span(*keys))
+    is_elsewhere = "@" in name or not own_market or market != own_market
+    optional = is_elsewhere or name in reader.files.once(layout.offers).get(own_market, ())
+    span, lookup = document.find(keys, name), Lookup(name=name.partition("@")[0], kinds=("plugin",), anywhere=True)
+    reader.refer(Reference(name, span, "plugin", "error", lookup=lookup, declared=True, optional=optional))
 
 
 def _trusted_by(market: str, files: Files) -> set[str]:
@@ -117,24 +110,18 @@ def _components(reader: Reader, document: Document, keys: KeyPath, root: str) ->
 
 def read_marketplace(reader: Reader) -> None:
     document = reader.data("claude-marketplace")
-    if (market := document.text("name")) in RESERVED_MARKETPLACES and "anthropic" not in str(
-        document.get("owner")
-    ).lower():
+    market = document.text("name")
+    if market in RESERVED_MARKETPLACES and "anthropic" not in str(document.get("owner")).lower():
         reader.report(_RESERVED.about(Detail(market)), document.span("name"))
-    seen = set()
-    for index in range(len(document.sequence("plugins"))):
-        if (name := document.text("plugins", index, "name")) and name in seen:
-            reader.report(_TWICE.about(Detail(name)), document.span("plugins", index, "name"))
-        seen.add(name)
-    renames = document.mapping("renames")
+    manifests.check_entry_names(reader, document, _TWICE)
+    names, renames = set(document.column("plugins", of="name")), document.mapping("renames")
     for old in renames:
-        if (new := document.text("renames", old)) and new not in seen and new not in renames:
-            reader.report(
-                _NO_PLUGIN.about(Detail(new, suggestions=nearest(new, seen))), document.find(("renames", old), new)
-            )
+        if (new := document.text("renames", old)) and new not in names and new not in renames:
+            detail = Detail(new, suggestions=nearest(new, names))
+            reader.report(_NO_PLUGIN.about(detail), document.find(("renames", old), new))
 
     def read_local(keys: KeyPath) -> bool:
-        if (folder := layout.local_source(document, int(keys[-1]))) is not None:
+        if (folder := layout.local_source(document, keys)) is not None:
             _local_entry(reader, document, keys, folder, document.text("name") or "marketplace")
         return folder is not None
 
@@ -158,24 +145,9 @@ def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str,
     for key in ("hooks", "mcpServers"):
         programs.scan_programs(reader, document, (*keys, key), root=folder)
     if not reader.files.tree.is_file(manifest.source.path):
-        description = document.text(*keys, "description")
-        usage = install_command(name, market)
-        entry = Entry(
-            name=name,
-            kind="plugin",
-            key=name,
-            span=document.span(*keys, "name"),
-            description=description,
-            group=name,
-            placement=Placement(owns_scope=True),
-            usage=Usage(invocations=usage),
-        )
-        reader.add(entry, scope=folder, keys=keys)
-        reader.refer(
-            Reference(
-                name, span, "member", None, lookup=Lookup(name=name, kinds=("plugin",), scopes=(folder,)), declared=True
-            )
-        )
+        manifests.add_listed_plugin(reader, document, keys, folder, lambda *_: Usage(install_command(name, market)))
+        lookup = Lookup(name=name, kinds=("plugin",), scopes=(folder,))
+        reader.refer(Reference(name, span, "member", None, lookup=lookup, declared=True))
         return
     reader.refer(Reference(source, span, "member", "error", paths=(manifest.source.path,), declared=True))
     if document.get(*keys, "strict") is False and any(document.get(*keys, key) for key in _CONFLICTING):
@@ -187,13 +159,9 @@ def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str,
 
 def read_servers(reader: Reader) -> None:
     document = reader.data()
-    group = layout.plugin_at(reader.files, reader.scope).name if reader.claim.form == "plugin" else ""
-    is_misnamed = document.mapping().keys() & {"servers", "mcpServers"} == {"servers"} and not document.text(
-        "servers", "command"
-    )
-    if is_misnamed:
-        detail = Detail("servers", ("servers",), suggestions=("mcpServers",), exact=True)
-        reader.report(_SERVERS_KEY.about(detail), document.key_span("servers"))
-    servers.read_servers(reader, document, group, top=("servers",) if is_misnamed else None)
+    has_wrong_key = document.mapping().keys() & {"servers", "mcpServers"} == {"servers"}
+    top = ("servers",) if has_wrong_key and not document.text("servers", "command") else ()
+    servers.report_wrapper(reader, document, top, _SERVERS_KEY)
+    servers.read_servers(reader, document, top=top or None)
     if not reader.entries and document.problem:
-        reader.add(Entry(name=basename(reader.path), group=group))
+        reader.add(Entry(name=basename(reader.path)))

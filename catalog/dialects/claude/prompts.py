@@ -14,18 +14,7 @@ from catalog.dialects.kit.prose_references import scan_attachments, scan_host_pa
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import callable_usage, folder_name, skill_entry
 from catalog.dialects.kit.tools import listed
-from catalog.model import (
-    Abilities,
-    Detail,
-    Entry,
-    Fault,
-    Invocation,
-    Outline,
-    Placement,
-    Severity,
-    Usage,
-    phrase,
-)
+from catalog.model import Abilities, Detail, Entry, Fault, Invocation, Outline, Placement, Severity, Usage, phrase
 from catalog.rules.lint import BAD_PLACEHOLDER, IGNORED_SETTING, MISPLACED_FILE
 from catalog.rules.settings import INVALID_VALUE, MISSING_KEY
 from catalog.syntax.document import Document
@@ -144,10 +133,10 @@ def read_agent(reader: Reader) -> None:
         references.refer_to_skill(reader, name, span, preloads=True)
     for name, keys in document.strings("mcpServers"):
         references.refer_to_server(reader, name, document.find(keys, name))
-    for index in range(len(document.sequence("mcpServers"))):
-        for server in document.mapping("mcpServers", index):
-            reader.validate(document, HOST.servers.schema, "warning", ("mcpServers", index, server))
-        servers.add_servers(reader, document, "mcpServers", index)
+    for keys in document.items("mcpServers"):
+        for server in document.mapping(*keys):
+            reader.validate(document, HOST.servers.schema, "warning", (*keys, server))
+        servers.add_servers(reader, document, *keys)
     references.scan_body(reader)
     reader.project_links()
     name = document.text("name") or stem(reader.path)
@@ -162,7 +151,6 @@ def read_agent(reader: Reader) -> None:
         name=name,
         span=document.span("name"),
         description=document.text("description"),
-        group=plugin_of(reader).name,
         model=document.text("model"),
         tags=tags(document),
         prompt=reader.prompt(),
@@ -224,7 +212,6 @@ def read_command(reader: Reader) -> None:
     entry = Entry(
         name=name,
         description=document.text("description"),
-        group=plugin_of(reader).name,
         model=document.text("model"),
         tags=tags(document),
         prompt=reader.prompt(),
@@ -245,7 +232,7 @@ def read_skill(reader: Reader) -> None:
     # Outside a plugin the folder is the command, and `name` is only a label.
     name = (declared or folder) if reader.claim.form == "plugin" else (folder or declared)
     calls = _slash_invocations(reader, document, name)
-    entry = skill_entry(reader, document, name or "skill", ".claude/skills/", calls, group=plugin_of(reader).name)
+    entry = skill_entry(reader, document, name or "skill", ".claude/skills/", calls)
     placement = entry.placement._replace(aliases=tuple(sorted({folder, declared} - {name, ""})))
     reader.add(replace(entry, placement=placement, abilities=_callable_abilities(reader, document)))
 

@@ -154,11 +154,8 @@ def _slash_command(reader: Reader, match: re.Match[str]) -> None:
     start = match.start()
     ordered = "-" in name and _RUN_BEFORE.search(reader.text, max(start - 20, 0), start) and not is_placeholder(name)
     guess: Severity = "note" if reader.claim.bare else "warning"  # an installer may rename the files
-    reader.refer(
-        Reference(
-            name, span, "command", "warning" if ours else guess if ordered else None, lookup=lookup, if_near=not ours
-        )
-    )
+    severity: Severity | None = "warning" if ours else guess if ordered else None
+    reader.refer(Reference(name, span, "command", severity, lookup=lookup, if_near=not ours))
 
 
 def _plugin_names(files: Files) -> frozenset[str]:

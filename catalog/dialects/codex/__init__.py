@@ -15,7 +15,13 @@ from catalog.dialects.kit.claim import (
     moved,
 )
 from catalog.dialects.kit.dialect import Dialect, Readers
-from catalog.dialects.kit.loose_files import agent_fields, among_agents, is_documentation, is_instructions_file
+from catalog.dialects.kit.loose_files import (
+    agent_fields,
+    among_agents,
+    is_documentation,
+    is_instructions_file,
+    some_file_has,
+)
 from catalog.dialects.kit.skills import is_skill_file
 from catalog.syntax.files import Files
 from catalog.tree.paths import join, parent, stem
@@ -103,14 +109,10 @@ def loose_file(path: str, files: Files) -> Claim | None:
         "description" in keys and keys & {"sandbox_mode", "model_reasoning_effort"}
     ):
         return Claim("agent", collection_of(path), bare=True)
-    if keys >= {"name", "description"} and "prompt" not in keys and files.once(_holds_agents, parent(path)):
-        return Claim("agent", collection_of(path), bare=True) if among_agents(path, files) else None
+    is_like_one = keys >= {"name", "description"} and "prompt" not in keys and among_agents(path, files)
+    if is_like_one and files.once(some_file_has, parent(path), ".toml", "developer_instructions"):
+        return Claim("agent", collection_of(path), bare=True)
     return None
-
-
-def _holds_agents(files: Files, folder: str) -> bool:
-    paths = (join(folder, name) for name in files.tree.children(folder) if name.endswith(".toml"))
-    return any("developer_instructions" in files.fields(path) for path in paths)
 
 
 _READERS: Readers = {

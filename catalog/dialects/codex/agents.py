@@ -10,7 +10,6 @@ from catalog.dialects.codex.tables import HOST
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import facts, read_header
 from catalog.dialects.kit.permissions import left_by_modes
-from catalog.dialects.kit.plugins import plugin_name
 from catalog.dialects.kit.reader import SKILL_FILE, Reader
 from catalog.model import (
     CAPABILITIES,
@@ -104,8 +103,8 @@ def _check_keys(reader: Reader, document: Document, missing: Collection[str]) ->
 
 
 def _refer_to_skills(reader: Reader, document: Document) -> None:
-    for index in range(len(document.sequence("skills", "config"))):
-        keys = ("skills", "config", index, "path")
+    for item in document.items("skills", "config"):
+        keys = (*item, "path")
         if path := document.text(*keys):
             paths = tuple(join(base, path, end) for base in (reader.folder, reader.scope) for end in (SKILL_FILE, ""))
             span, is_elsewhere = document.find(keys, path), path[0] in "/~" or reader.claim.bare
@@ -178,7 +177,6 @@ def read_plugin_agent(reader: Reader) -> None:
         name=document.text("name") or stem(reader.path),
         span=document.span("name"),
         description=document.text("description"),
-        group=plugin_name(reader.files, HOST, reader.scope),
         prompt=reader.prompt(),
         abilities=Abilities(CAPABILITIES),
     )

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from catalog.dialects.codex.tables import HOST
 from catalog.dialects.kit import hooks
-from catalog.dialects.kit.plugins import plugin_name
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Detail, KeyPath, Reference
 from catalog.rules.lint import BROKEN_HOOK
@@ -61,6 +60,5 @@ def _refer_to_scripts(reader: Reader, document: Document, keys: KeyPath) -> None
 def read_hooks(reader: Reader) -> None:
     document = reader.data("codex-hooks")
     check_events(reader, document, ("hooks",))
-    group = plugin_name(reader.files, HOST, reader.scope) if reader.claim.form == "plugin" else ""
-    entry = hooks.hook_entry(reader, document, f"{group or 'codex'}-hooks", group)
+    entry = hooks.hook_entry(reader, document, f"{reader.group or 'codex'}-hooks")
     reader.add(replace(entry, description=document.text("description") or entry.description))

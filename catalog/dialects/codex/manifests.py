@@ -5,10 +5,10 @@ from dataclasses import replace
 from catalog.dialects.codex import hooks, servers, skills
 from catalog.dialects.codex.tables import COMPONENTS, HOST
 from catalog.dialects.kit import manifests, plugins
-from catalog.dialects.kit.inline_hooks import add_inline_hooks
+from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import is_skill_file
-from catalog.model import Detail, Entry, Invocation, KeyPath, Placement, Reference, Severity, Usage
+from catalog.model import Detail, Invocation, KeyPath, Reference, Severity, Usage
 from catalog.rules.lint import IGNORED_SETTING, NAME_MISMATCH
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
@@ -88,16 +88,16 @@ def _grade_of_miss(reader: Reader, key: str, text: str) -> Severity | None:
     return "error" if any(map(is_skill_file, reader.files.tree.under(reader.scope))) else None
 
 
-def _read_components(reader: Reader, document: Document, keys: KeyPath, name: str) -> None:
+def _read_components(reader: Reader, document: Document, keys: KeyPath) -> None:
     is_overlay = plugins.standard_manifest(reader.files, reader.scope) is not None
-    inline = [(*keys, "hooks", index) for index in range(len(document.sequence(*keys, "hooks")))] or [(*keys, "hooks")]
+    inline = document.items(*keys, "hooks") or [(*keys, "hooks")]
     tops = [(*at, "hooks") for at in inline if document.mapping(*at, "hooks")]
     for at in inline:
         if not document.mapping(*at).keys().isdisjoint(HOST.hooks.events):
             reader.report(_UNWRAPPED, document.key_span(*at))
     for top in tops:
         hooks.check_events(reader, document, top)
-    add_inline_hooks(reader, document, (*keys, "hooks"), tops, f"{name}-hooks", name)
+    add_inline_hooks(reader, document, (*keys, "hooks"), tops, f"{reader.group}-hooks")
     if not is_overlay:
         servers.add_plugin_servers(reader, document, (*keys, "mcpServers"))
     for key in HOST.plugins.path_keys:
@@ -125,12 +125,12 @@ def _loaded_skills(reader: Reader) -> list[str]:
 
 def read_plugin(reader: Reader) -> None:
     document = reader.data("codex-plugin")
-    name = plugins.plugin_name(reader.files, HOST, reader.scope) or "plugin"
+    name = reader.group = reader.group or "plugin"
     standard = plugins.standard_manifest(reader.files, reader.scope)
     if standard and isinstance(standard.get("extensions", "com.openai"), dict):
         reader.report(_OVERLAY_UNUSED)
     else:
-        _read_components(reader, document, (), name)
+        _read_components(reader, document, ())
     loaded = _loaded_skills(reader)
     # Another host reads the skills of a plugin that is for both, and knows nothing of what Codex asks.
     for path in () if plugins.is_for_one_host(reader.files, HOST, reader.scope) else loaded:
@@ -159,15 +159,15 @@ def read_marketplace(reader: Reader) -> None:
     document = reader.data("codex-marketplace")
     manifests.check_entry_names(reader, document)
 
-    def describe(inner: Reader, keys: KeyPath) -> Entry:
+    def describe(inner: Reader, keys: KeyPath) -> Usage:
         if not plugins.manifests_in(inner.files, inner.scope):
-            _read_components(inner, document, keys, document.text(*keys, "name"))
-        return Entry(name="", placement=Placement(owns_scope=True), usage=Usage(_installation(inner)))
+            _read_components(inner, document, keys)
+        return Usage(_installation(inner))
 
     def read_local(keys: KeyPath) -> bool:
         if (folder := plugins.listed_folder(document, keys, reader.scope)) is None:
             return False
-        at = (*keys, "source", "path") if document.mapping(*keys, "source") else (*keys, "source")
+        at = manifests.source_keys(document, keys)
         if not _is_plain(source := document.text(*at)):
             reader.report(_SOURCE_PATH.about(Detail(source)), document.find(at, source))
             if not reader.files.tree.is_folder(folder):

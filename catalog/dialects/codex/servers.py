@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from catalog.dialects.codex.tables import HOST
 from catalog.dialects.kit import servers
-from catalog.dialects.kit.plugins import plugin_name
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Detail, Entry, KeyPath, Severity
 from catalog.rules.lint import BAD_PLACEHOLDER
@@ -49,8 +48,8 @@ def check_transports(reader: Reader, document: Document, top: KeyPath, severity:
 
 def add_plugin_servers(reader: Reader, document: Document, top: KeyPath) -> None:
     inner = Reader(reader.path, reader.claim, _IN_PLUGIN, reader.files)
-    group = plugin_name(reader.files, HOST, reader.scope) if reader.claim.form == "plugin" else ""
-    servers.read_servers(inner, document, group, top=top)
+    inner.group = reader.group
+    servers.read_servers(inner, document, top=top)
     reader.entries += inner.entries
     reader.findings += inner.findings
     if not reader.claim.bare:
@@ -85,11 +84,9 @@ def _check_paths(reader: Reader, document: Document, keys: KeyPath) -> None:
 
 def read_file(reader: Reader) -> None:
     document = reader.data()
-    wrappers = (key for key in ("mcpServers", "mcp_servers", "servers") if key in document.mapping())
-    wrapper = next((key for key in wrappers if not document.text(key, "command") + document.text(key, "url")), "")
-    if wrapper not in ("", "mcpServers") and not reader.claim.misplaced:
-        detail = Detail(wrapper, (wrapper,), suggestions=("mcpServers",), exact=True)
-        reader.report(_WRAPPER.about(detail), document.key_span(wrapper))
-    add_plugin_servers(reader, document, (wrapper,) if wrapper else ())
+    top = servers.wrapper_of(document, "mcpServers", "mcp_servers", "servers")
+    if not reader.claim.misplaced:
+        servers.report_wrapper(reader, document, top, _WRAPPER)
+    add_plugin_servers(reader, document, top)
     if not reader.entries and document.problem:
         reader.add(Entry(name=basename(reader.path)))

@@ -8,7 +8,7 @@ from catalog.dialects.codex.servers import check_transports
 from catalog.dialects.codex.tables import HOST
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import facts
-from catalog.dialects.kit.inline_hooks import add_inline_hooks
+from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.permissions import granted, left_by_modes
 from catalog.dialects.kit.programs import command_words
 from catalog.dialects.kit.reader import Reader

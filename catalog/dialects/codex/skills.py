@@ -3,10 +3,8 @@
 import re
 from dataclasses import replace
 
-from catalog.dialects.codex.tables import HOST
 from catalog.dialects.kit.claim import below_folder
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
-from catalog.dialects.kit.plugins import plugin_name
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import OPEN_HEADER, folder_name, skill_entry
@@ -94,9 +92,9 @@ def with_side_file(reader: Reader, entry: Entry, *, is_loaded: bool) -> Entry:
 
 def read_skill(reader: Reader) -> None:
     document = read_header(reader, OPEN_HEADER)
-    name, group = document.text("name") or folder_name(reader) or "skill", plugin_name(reader.files, HOST, reader.scope)
-    usage = (Invocation("Type in Codex", f"${group}:{name}"),)
-    entry = skill_entry(reader, document, name, ".agents/skills/", usage, group=group)
+    name = document.text("name") or folder_name(reader) or "skill"
+    usage = (Invocation("Type in Codex", f"${reader.group}:{name}"),)
+    entry = skill_entry(reader, document, name, ".agents/skills/", usage)
     check_loads(reader, reader.path, "error")
     reader.add(with_side_file(reader, entry, is_loaded=True))
 
@@ -124,11 +122,10 @@ def read_command(reader: Reader) -> None:
     scan_names(reader)
     below = below_folder(reader.path.removeprefix(reader.scope), "commands")
     name = "-".join(below[1]).removesuffix(".md") if below else stem(reader.path)
-    group = plugin_name(reader.files, HOST, reader.scope)
     skill = re.sub(r"[^a-z0-9]+", "-", f"source-command-{name}".lower()).strip("-")
-    usage = Usage((Invocation("Type in Codex", f"${group}:{skill}"),), "description")
+    usage = Usage((Invocation("Type in Codex", f"${reader.group}:{skill}"),), "description")
     if cause := _why_left_out(reader, document, skill):
         reader.report(_LEFT_OUT.about(Detail(cause=cause)))
         usage = Usage()
     description = document.text("description")
-    reader.add(Entry(name=name, group=group, description=description, prompt=reader.prompt(), usage=usage))
+    reader.add(Entry(name=name, description=description, prompt=reader.prompt(), usage=usage))

@@ -227,4 +227,4 @@ _READERS: Readers = {
     "hook": settings.read_hook_file,
     "settings": settings.read_settings,
 }
-DIALECT = Dialect(HOST, _READERS, ("agent", "command", "instructions", "skill"))
+DIALECT = Dialect(HOST, _READERS, ("agent", "command", "instructions", "skill"), layout.group_of)

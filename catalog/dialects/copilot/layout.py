@@ -7,6 +7,7 @@ from catalog.dialects.copilot.tables import HOST
 from catalog.dialects.kit.neighbours import hosts_with_manifest
 from catalog.dialects.kit.plugins import folder_above
 from catalog.dialects.kit.reader import SKILL_FILE, Reader
+from catalog.model import KeyPath
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename, join, parent
 
@@ -33,13 +34,11 @@ def follows_standard(files: Files, path: str) -> bool:
 
 def marketplaces(files: Files) -> dict[str, str]:
     """Each file, with the folder that its sources count from."""
-    found = {}
+    found, is_hidden = {}, "".join(files.tree.location[-1:]).startswith(".")
     for path in files.tree.named("marketplace.json"):
         if (root := folder_above(path, HOST.plugins.marketplaces)) is not None:
             found[path] = root
-        elif (
-            not parent(path) and not "".join(files.tree.location[-1:]).startswith(".") and _is_marketplace(files, path)
-        ):
+        elif not parent(path) and not is_hidden and _is_marketplace(files, path):
             found[path] = ""
     return found
 
@@ -49,10 +48,10 @@ def _is_marketplace(files: Files, path: str) -> bool:
     return {"name", "owner"} <= document.mapping().keys() and "source" in document.mapping("plugins", 0)
 
 
-def local_folders(files: Files, path: str, index: int) -> tuple[str, ...]:
+def local_folders(files: Files, path: str, keys: KeyPath) -> tuple[str, ...]:
     """Where one plugin of a marketplace may lie; nothing if it is kept elsewhere."""
     document, root = files.document(path), files.once(marketplaces)[path]
-    source = document.text("plugins", index, "source")
+    source = document.text(*keys, "source")
     if not source or "://" in source or source.startswith("git@"):
         return ()
     return tuple(dict.fromkeys(join(root, base, source) for base in (document.text("metadata", "pluginRoot"), "")))
@@ -63,10 +62,10 @@ def offers(files: Files) -> dict[str, Offer]:
     found: dict[str, Offer] = {}
     for path in files.once(marketplaces):
         document = files.document(path)
-        for index in range(len(document.sequence("plugins"))):
-            folders = (one for one in local_folders(files, path, index) if not one or files.tree.is_folder(one))
+        for keys in document.items("plugins"):
+            folders = (one for one in local_folders(files, path, keys) if not one or files.tree.is_folder(one))
             if (folder := next(folders, None)) is not None:
-                found.setdefault(folder, Offer(document.text("plugins", index, "name"), document.text("name")))
+                found.setdefault(folder, Offer(document.text(*keys, "name"), document.text("name")))
     return found
 
 

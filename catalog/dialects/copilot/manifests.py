@@ -6,9 +6,9 @@ from dataclasses import replace
 from catalog.dialects.copilot import layout, settings
 from catalog.dialects.copilot.tables import EDITOR, STANDARD, STANDARD_HOSTS
 from catalog.dialects.kit import manifests, programs, servers
-from catalog.dialects.kit.inline_hooks import add_inline_hooks
+from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Invocation, KeyPath, Reference, Severity
+from catalog.model import Detail, Invocation, KeyPath, Severity
 from catalog.rules.lint import IGNORED_SETTING
 from catalog.rules.settings import MISSING_KEY
 from catalog.syntax.document import Document
@@ -30,8 +30,8 @@ def read_plugin(reader: Reader) -> None:
     plugin = reader.files.once(layout.plugins)[reader.scope]
     schema = "copilot-standard-plugin" if plugin.is_standard else "copilot-plugin"
     document = reader.data(schema, "error" if plugin.is_sure else "warning")
-    name = plugin.name or basename(reader.scope) or "plugin"
-    _read_inline_hooks(reader, document, name)
+    name = reader.group = plugin.name or basename(reader.scope) or "plugin"
+    _read_inline_hooks(reader, document)
 
     def places(text: str) -> dict[str, None]:
         # Some collections keep each file once, higher up, and copy it into the plugin when they publish.
@@ -44,7 +44,7 @@ def read_plugin(reader: Reader) -> None:
     if plugin.is_sure:
         servers.check_servers(reader, document, "mcpServers")
         programs.scan_programs(reader, document, ("mcpServers",))
-    servers.add_servers(reader, document, "mcpServers", group=name)
+    servers.add_servers(reader, document, "mcpServers")
     offer = reader.files.once(layout.offers).get(reader.scope)
     source = f"{offer.name}@{offer.marketplace}" if offer else f"./{reader.scope}"
     usage = Invocation("Install", f"copilot plugin install {shell.operand(source)}")
@@ -52,12 +52,12 @@ def read_plugin(reader: Reader) -> None:
     reader.add(replace(entry, placement=entry.placement._replace(hosts=STANDARD_HOSTS if plugin.is_standard else ())))
 
 
-def _read_inline_hooks(reader: Reader, document: Document, name: str) -> None:
+def _read_inline_hooks(reader: Reader, document: Document) -> None:
     """The object is a map of events, or a whole file of hooks."""
     top = ("hooks", "hooks") if document.mapping("hooks", "hooks") else ("hooks",)
     if document.mapping(*top):
         settings.check_hooks(reader, document, "warning", top)
-        add_inline_hooks(reader, document, ("hooks",), [top], f"{name}-hooks", name)
+        add_inline_hooks(reader, document, ("hooks",), [top], f"{reader.group}-hooks")
 
 
 def read_marketplace(reader: Reader) -> None:
@@ -66,10 +66,8 @@ def read_marketplace(reader: Reader) -> None:
     document = reader.data("copilot-marketplace", severity)
 
     def read_local(keys: KeyPath) -> bool:
-        source, paths = document.text(*keys, "source"), layout.local_folders(reader.files, reader.path, int(keys[1]))
-        if paths:
-            span = document.find((*keys, "source"), source)
-            reader.refer(Reference(source, span, "member", severity, paths=paths, declared=True))
+        if paths := layout.local_folders(reader.files, reader.path, keys):
+            reader.declare(document, (*keys, "source"), "member", severity, *paths)
         return bool(paths)
 
     usage = Invocation("Add from a clone", f"copilot plugin marketplace add {shell.folder(reader.scope)}")
@@ -84,7 +82,7 @@ def read_servers(reader: Reader) -> None:
         reader.host = STANDARD if is_declared else replace(STANDARD, servers=reader.host.servers)
         if document.mapping() and not is_declared:
             reader.report(_NO_SCHEMA.about(Detail("$schema")))
-    servers.read_servers(reader, document, layout.group_of(reader))
+    servers.read_servers(reader, document)
 
 
 def read_editor_servers(reader: Reader) -> None:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from catalog.dialects.copilot.layout import group_of
 from catalog.dialects.copilot.settings import check_hooks
 from catalog.dialects.copilot.tools import check_tool_mentions, read_tools
 from catalog.dialects.kit import hooks, servers
@@ -11,7 +10,7 @@ from catalog.dialects.kit.frontmatter import HeaderRules, facts, raw_value, read
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
-from catalog.dialects.kit.skills import ATTACHED_PATH, folder_name, skill_entry
+from catalog.dialects.kit.skills import ATTACHED_PATH, OPEN_HEADER, folder_name, skill_entry
 from catalog.model import (
     Abilities,
     Detail,
@@ -36,7 +35,6 @@ _AGENT = HeaderRules(schema="copilot-agent", absent="warning")
 _PROMPT = HeaderRules(schema="copilot-prompt", raw_keys=("argument-hint",))
 # The editor has a parser of its own, which reads on past a slip.
 _INSTRUCTIONS = HeaderRules(schema="copilot-instructions", broken="warning", breach="warning")
-_SKILL = HeaderRules(schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",))
 _SUFFIX = re.compile(r"(?:\.(?:agent|chatmode|prompt|instructions))?\.md$")
 _DEFINITIONS = (".agent.md", ".chatmode.md", ".prompt.md", ".instructions.md")
 _INPUT = re.compile(r"\$\{input:(\w+)(?::([^}\n]{0,200}))?\}")
@@ -110,22 +108,15 @@ def _refer_to_agent(
     """The name may be that of an agent in the user's profile or organisation, so a miss is a warning."""
     if (name := document.text(*keys)) and name != "*":
         lookup = Lookup(name=name, kinds=("agent",), scopes=(reader.scope,), anywhere=True, by_title=True)
-        reader.refer(
-            Reference(
-                name, document.find(keys, name), relation, "warning", lookup=lookup, declared=True, delegates=delegates
-            )
-        )
+        span = document.find(keys, name)
+        reader.refer(Reference(name, span, relation, "warning", lookup=lookup, declared=True, delegates=delegates))
 
 
 def read_agent(reader: Reader) -> None:
     document = read_header(reader, _AGENT)
     target = document.text("target")
-    if (
-        reader.body_start
-        and document.problem is None
-        and "description" not in document.mapping()
-        and target != "vscode"
-    ):
+    has_header = reader.body_start and document.problem is None
+    if has_header and "description" not in document.mapping() and target != "vscode":
         reader.report(_UNDESCRIBED.about(Detail("description")), document.key_span(), "error" if target else "warning")
     tools = read_tools(reader, document)
     check_tool_mentions(reader, tools)
@@ -137,8 +128,8 @@ def read_agent(reader: Reader) -> None:
     may_delegate = "delegate" in capabilities
     for _, keys in document.strings("agents"):
         _refer_to_agent(reader, document, keys, delegates=may_delegate)
-    for index in range(len(document.sequence("handoffs"))):
-        _refer_to_agent(reader, document, ("handoffs", index, "agent"), "handoff")
+    for keys in document.items("handoffs"):
+        _refer_to_agent(reader, document, (*keys, "agent"), "handoff")
     for name, keys in document.strings("skills"):
         lookup = Lookup(name=name, kinds=("skill",), scopes=(reader.scope,), anywhere=True)
         reader.refer(Reference(name, document.find(keys, name), "skill", "warning", lookup=lookup, declared=True))
@@ -149,7 +140,7 @@ def read_agent(reader: Reader) -> None:
     if reader.path.endswith(".chatmode.md"):
         reader.report(_CHAT_MODE.about(Detail(hint=_identifier(reader))))
     _body_references(reader)
-    servers.add_servers(reader, document, "mcp-servers", group=group_of(reader))
+    servers.add_servers(reader, document, "mcp-servers")
     name = _identifier(reader)
     anyone = may_delegate and ("agents" not in document.mapping() or "*" in dict(document.strings("agents")))
     entry = Entry(
@@ -157,7 +148,6 @@ def read_agent(reader: Reader) -> None:
         span=document.span("name"),
         title=document.text("name"),
         description=document.text("description"),
-        group=group_of(reader),
         model=_model(document),
         tags=tags(document),
         prompt=reader.prompt(),
@@ -203,7 +193,6 @@ def read_prompt(reader: Reader) -> None:
         name=name,
         span=document.span("name"),
         description=document.text("description"),
-        group=group_of(reader),
         model=_model(document),
         prompt=reader.prompt(),
         placement=Placement(slot="command", home=".github/prompts/"),
@@ -231,7 +220,6 @@ def read_instructions(reader: Reader) -> None:
         name=_identifier(reader),
         title=document.text("name"),
         description=document.text("description"),
-        group=group_of(reader),
         prompt=reader.prompt(),
         usage=Usage(
             when_to_use=f"Applied to files that match {applies_to}" if applies_to else "",
@@ -243,12 +231,10 @@ def read_instructions(reader: Reader) -> None:
 
 
 def read_skill(reader: Reader) -> None:
-    document = read_header(reader, _SKILL)
+    document = read_header(reader, OPEN_HEADER)
     name = document.text("name") or folder_name(reader)
     if re.search(r"[/:.]", name):
         reader.report(_SKILL_NAME.about(Detail(name)), document.span("name"))
     _file_references(reader)
     usage = (Invocation("Type in Copilot", f"/{name}"),)
-    reader.add(
-        skill_entry(reader, document, name, ".github/skills/", usage, group=group_of(reader), mismatch="warning")
-    )
+    reader.add(skill_entry(reader, document, name, ".github/skills/", usage, mismatch="warning"))

@@ -5,7 +5,7 @@ import re
 from catalog.dialects.copilot import layout
 from catalog.dialects.copilot.tables import CAMEL_CASE, HOST
 from catalog.dialects.kit import hooks, programs
-from catalog.dialects.kit.inline_hooks import add_inline_hooks
+from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.settings_files import settings_entry
 from catalog.model import Detail, KeyPath, Reference, Section, Severity
@@ -103,15 +103,12 @@ def read_hook_file(reader: Reader) -> None:
         reader.validate(document, "copilot-hook-file")
     if document.mapping("hooks"):
         check_hooks(reader, document)
-    group = layout.group_of(reader)
-    name = f"{group}-hooks" if group and basename(reader.path) == "hooks.json" else ""
-    reader.add(hooks.hook_entry(reader, document, name, group))
+    name = f"{reader.group}-hooks" if reader.group and basename(reader.path) == "hooks.json" else ""
+    reader.add(hooks.hook_entry(reader, document, name))
 
 
 def read_settings(reader: Reader) -> None:
-    document = reader.lenient_data()
-    if document.data is not None:
-        reader.validate(document, "copilot-settings", "warning")
+    document = reader.lenient_data("copilot-settings")
     enabled = [name for name, is_on in document.mapping("enabledPlugins").items() if is_on is True]
     for text in enabled:
         _refer_to_plugin(reader, document, text)
@@ -128,11 +125,11 @@ def _refer_to_plugin(reader: Reader, document: Document, text: str) -> None:
     span = document.key_span("enabledPlugins", text)
     for path in reader.files.once(layout.marketplaces):
         listing = reader.files.document(path)
-        names = [listing.text("plugins", index, "name") for index in range(len(listing.sequence("plugins")))]
+        names = listing.column("plugins", of="name")
         if listing.text("name") != market:
             continue
         if name in names:
-            paths = layout.local_folders(reader.files, path, names.index(name))
+            paths = layout.local_folders(reader.files, path, ("plugins", names.index(name)))
             reader.refer(Reference(text, span, "plugin", None, paths=paths, declared=True, optional=True))
         else:
             near = tuple(f"{other}@{market}" for other in nearest(name, names, limit=1))

@@ -59,9 +59,8 @@ def read_crew(reader: Reader) -> None:
     agents = {text: keys for key in ("agents", "manager_agent") for text, keys in document.strings(key)}
     tasks: dict[str, KeyPath] = {}
     steps = []
-    for at in range(len(document.sequence("tasks"))):
-        keys = ("tasks", at)
-        name = document.text(*keys, "name") or f"task-{at + 1}"
+    for number, keys in enumerate(document.items("tasks"), 1):
+        name = document.text(*keys, "name") or f"task-{number}"
         _read_task(reader, document, keys, name, list(agents), list(tasks))
         tasks[name] = keys
         actor, detail = document.text(*keys, "agent"), document.text(*keys, "description")

@@ -1,6 +1,5 @@
 """Cursor's hooks, in a project or a plugin."""
 
-from catalog.dialects.cursor.prompts import group_of
 from catalog.dialects.cursor.tables import HOST
 from catalog.dialects.kit import hooks
 from catalog.dialects.kit.programs import scan_programs
@@ -61,10 +60,8 @@ def check_events(reader: Reader, document: Document, top: KeyPath) -> None:
 
 
 def read_hooks(reader: Reader) -> None:
-    document, group = reader.lenient_data(), group_of(reader)
-    if document.data is not None:
-        reader.validate(document, "cursor-hooks", "warning")
+    document = reader.lenient_data("cursor-hooks")
     if reader.claim.form != "plugin" and hooks.events_of(document) and "version" not in document.mapping():
         reader.report(_NO_VERSION)
     check_events(reader, document, ("hooks",))
-    reader.add(hooks.hook_entry(reader, document, f"{group or 'cursor'}-hooks", group))
+    reader.add(hooks.hook_entry(reader, document, f"{reader.group or 'cursor'}-hooks"))

@@ -3,9 +3,9 @@
 from catalog.dialects.cursor import hooks, servers
 from catalog.dialects.cursor.tables import HOST
 from catalog.dialects.kit import manifests, plugins
-from catalog.dialects.kit.inline_hooks import add_inline_hooks
+from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Entry, Invocation, KeyPath, Placement, Reference, Usage
+from catalog.model import Detail, Invocation, KeyPath, Reference, Usage
 from catalog.rules.lint import NAME_MISMATCH
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
@@ -45,22 +45,22 @@ def _refer_to_paths(reader: Reader, document: Document, keys: KeyPath) -> None:
                 reader.refer(Reference(text, span, "member", "warning", paths=(place,), declared=True))
 
 
-def _read_components(reader: Reader, document: Document, keys: KeyPath, name: str) -> None:
+def _read_components(reader: Reader, document: Document, keys: KeyPath) -> None:
     at = (*keys, "hooks")
     if document.mapping(*at):
         top = (*at, "hooks") if "hooks" in document.mapping(*at) else at
         hooks.check_events(reader, document, top)
-        add_inline_hooks(reader, document, at, [top], f"{name}-hooks", name)
+        add_inline_hooks(reader, document, at, [top], f"{reader.group}-hooks")
     at = (*keys, "mcpServers")
-    for top in [(*at, index) for index in range(len(document.sequence(*at)))] or [at]:
+    for top in document.items(*at) or [at]:
         servers.add_servers(reader, document, (*top, "mcpServers") if document.mapping(*top, "mcpServers") else top)
     _refer_to_paths(reader, document, keys)
 
 
 def read_plugin(reader: Reader) -> None:
     document = reader.data("cursor-plugin", "warning")
-    name = plugins.plugin_name(reader.files, HOST, reader.scope) or "plugin"
-    _read_components(reader, document, (), name)
+    name = reader.group = reader.group or "plugin"
+    _read_components(reader, document, ())
     reader.add(manifests.plugin_entry(document, name, _installation(name)))
 
 
@@ -68,10 +68,9 @@ def read_marketplace(reader: Reader) -> None:
     document = reader.data("cursor-marketplace", "warning")
     manifests.check_entry_names(reader, document)
 
-    def describe(inner: Reader, keys: KeyPath) -> Entry:
-        name = document.text(*keys, "name")
-        _read_components(inner, document, keys, name)
-        return Entry(name=name, placement=Placement(owns_scope=True), usage=Usage(_installation(name)))
+    def describe(inner: Reader, keys: KeyPath) -> Usage:
+        _read_components(inner, document, keys)
+        return Usage(_installation(inner.group))
 
     def read_local(keys: KeyPath) -> bool:
         if (folder := plugins.listed_folder(document, keys, reader.scope)) is None:

@@ -6,9 +6,9 @@ from urllib.parse import unquote
 from catalog.dialects.cursor.tables import HOST
 from catalog.dialects.kit.frontmatter import HeaderRules, facts, raw_value, read_header
 from catalog.dialects.kit.permissions import left_by_modes
-from catalog.dialects.kit.plugins import plugin_name
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
+from catalog.dialects.kit.rule_files import read_rule_header
 from catalog.dialects.kit.skills import OPEN_HEADER, folder_name, skill_entry
 from catalog.model import Abilities, Entry, Invocation, Outline, Placement, Reference, Usage
 from catalog.rules.lint import IGNORED_SETTING
@@ -17,9 +17,6 @@ from catalog.tree.paths import join, stem
 
 _AGENT = HeaderRules(schema="cursor-agent", broken="warning", breach="warning", forgives="values")
 _PROJECT_LINK = re.compile(r"\]\(mdc:([^\s()#:]{1,500}+)[)#]")  # how the editor writes a link to a file
-_RULE = HeaderRules(
-    schema="cursor-rule", broken="warning", breach="warning", forgives="all", raw_keys=("globs", "description")
-)
 _NO_TOOLS = IGNORED_SETTING.fault(
     "cursor-tools",
     "Cursor has no `tools` key, so this agent gets every tool",
@@ -34,10 +31,6 @@ _QUOTED_GLOBS = IGNORED_SETTING.fault(
 )
 
 
-def group_of(reader: Reader) -> str:
-    return plugin_name(reader.files, HOST, reader.scope) if reader.claim.form == "plugin" else ""
-
-
 def read_callable(reader: Reader) -> None:
     kind = reader.claim.kind
     document = read_header(reader, _AGENT, validate=kind == "agent")
@@ -48,7 +41,6 @@ def read_callable(reader: Reader) -> None:
     name = (document.text("name") if kind == "agent" or reader.claim.form == "plugin" else "") or stem(reader.path)
     entry = Entry(
         name=name,
-        group=group_of(reader),
         span=document.span("name"),
         description=document.text("description"),
         model=document.text("model"),
@@ -65,7 +57,7 @@ def read_callable(reader: Reader) -> None:
 
 
 def read_rule(reader: Reader) -> None:
-    document = read_header(reader, _RULE)
+    document = read_rule_header(reader, "cursor-rule", "globs")
     reader.project_links()
     for match in _PROJECT_LINK.finditer(reader.text, reader.body_start):
         sure = not (reader.claim.bare or reader.claim.form) and not _is_stand_in(match[1])
@@ -79,7 +71,6 @@ def read_rule(reader: Reader) -> None:
         _check_globs(reader, document)
     entry = Entry(
         name=name,
-        group=group_of(reader),
         description=document.text("description"),
         prompt=reader.prompt(),
         usage=Usage(
@@ -106,4 +97,4 @@ def read_skill(reader: Reader) -> None:
     document = read_header(reader, OPEN_HEADER)
     name = document.text("name") or folder_name(reader) or "skill"
     usage = (Invocation("Type in Cursor", f"/{name}"),)
-    reader.add(skill_entry(reader, document, name, ".cursor/skills/", usage, group=group_of(reader)))
+    reader.add(skill_entry(reader, document, name, ".cursor/skills/", usage))

@@ -2,7 +2,6 @@
 
 import re
 
-from catalog.dialects.cursor.prompts import group_of
 from catalog.dialects.cursor.tables import HOST
 from catalog.dialects.kit import plugins, servers
 from catalog.dialects.kit.reader import Reader
@@ -15,7 +14,10 @@ from catalog.tree.paths import basename
 _VARIABLE = re.compile(r"\$\{([A-Z][A-Z0-9_]*)\}")
 _SUPPLIED = (HOST.plugin_variable, *HOST.other_plugin_variables, "HOME", "PATH")
 _WRAPPER = UNKNOWN_KEY.fault(
-    "cursor-servers-key", "Cursor reads servers from `mcpServers`, not `{found}`", "Rename it to `{suggestion}`."
+    "cursor-servers-key",
+    "Cursor reads servers from `mcpServers`, not `{found}`",
+    "Rename it to `{suggestion}`.",
+    "warning",
 )
 _NOT_FILLED = BAD_PLACEHOLDER.fault("cursor-standard-root", "Cursor does not fill in `{found}`", severity="warning")
 _UNDECLARED = BAD_PLACEHOLDER.fault(
@@ -30,7 +32,7 @@ def add_servers(reader: Reader, document: Document, top: KeyPath) -> None:
     for name in document.mapping(*top):
         if not name.startswith(("$", "_", "//")) and (top or document.mapping(name)):
             reader.validate(document, "cursor-mcp-server", "warning", (*top, name))
-    servers.read_servers(reader, document, group_of(reader), top=top)
+    servers.read_servers(reader, document, top=top)
     if reader.claim.form == "plugin" and not reader.claim.bare:
         _check_variables(reader, document, top)
 
@@ -53,11 +55,8 @@ def _check_variables(reader: Reader, document: Document, top: KeyPath) -> None:
 
 def read_file(reader: Reader) -> None:
     document = reader.lenient_data()
-    wrappers = (key for key in ("mcpServers", "servers", "mcp_servers") if key in document.mapping())
-    wrapper = next((key for key in wrappers if not document.text(key, "command") + document.text(key, "url")), "")
-    if wrapper not in ("", "mcpServers"):
-        detail = Detail(wrapper, (wrapper,), suggestions=("mcpServers",), exact=True)
-        reader.report(_WRAPPER.about(detail), document.key_span(wrapper), "warning")
-    add_servers(reader, document, (wrapper,) if wrapper else ())
+    top = servers.wrapper_of(document, "mcpServers", "servers", "mcp_servers")
+    servers.report_wrapper(reader, document, top, _WRAPPER)
+    add_servers(reader, document, top)
     if not reader.entries and document.data is None and document.problem:
-        reader.add(Entry(name=basename(reader.path), group=group_of(reader)))
+        reader.add(Entry(name=basename(reader.path)))

@@ -6,29 +6,24 @@ from dataclasses import replace
 
 from catalog.dialects.gemini.agents import BUILT_IN_AGENTS, read_agent
 from catalog.dialects.gemini.commands import BUILT_IN_COMMANDS, command_name, read_command
-from catalog.dialects.gemini.extensions import (
-    MANIFEST,
-    extension_folders,
-    extension_name,
-    filled_in,
-    read_extension,
-    scan_own_paths,
-)
+from catalog.dialects.gemini.extensions import MANIFEST, extension_name, filled_in, read_extension, scan_own_paths
 from catalog.dialects.gemini.policies import claim_project_policy, read_policy
 from catalog.dialects.gemini.settings import HOOKS, OWN_EVENTS, read_extension_hooks, read_settings
 from catalog.dialects.gemini.tools import FORMER_TOOLS, TOOLS
 from catalog.dialects.kit.claim import Claim, below_folder, collection_of, enclosing, host_path, misplaced_fault, moved
+from catalog.dialects.kit.common_readers import add_standing_text
 from catalog.dialects.kit.dialect import Dialect
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.hooks import events_of
 from catalog.dialects.kit.host import Component, Grant, Host, PluginTable, ServerTable
-from catalog.dialects.kit.loose_files import agent_fields, among_agents, is_documentation, is_translation
+from catalog.dialects.kit.loose_files import agent_fields, among_agents, is_documentation, is_translation, some_file_has
 from catalog.dialects.kit.misplaced import IN_SUBFOLDER, WRONG_FOLDER, misplaced_beside
 from catalog.dialects.kit.neighbours import hosts_with_manifest, in_foreign_plugin
+from catalog.dialects.kit.plugins import manifests_of
 from catalog.dialects.kit.prose_references import scan_attachments
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, folder_name, skill_entry
-from catalog.model import CAPABILITIES, Detail, Entry, Invocation, Usage, phrase
+from catalog.model import CAPABILITIES, Detail, Invocation, phrase
 from catalog.rules.lint import BAD_PLACEHOLDER, DUPLICATE_NAME, NAME_TAKEN
 from catalog.rules.parsing import MISSING_HEADER
 from catalog.rules.settings import UNKNOWN_KEY, UNKNOWN_TOOL
@@ -115,7 +110,7 @@ _README = MISSING_HEADER.fault(
 def by_path(path: str, files: Files) -> Claim | None:
     if basename(path) == MANIFEST:
         return Claim("plugin", parent(path))
-    extension = enclosing(path, files.once(extension_folders))
+    extension = enclosing(path, files.once(manifests_of, HOST))
     if (
         (extension or path.endswith("GEMINI.md"))
         and _is_context_file(path, extension, files)
@@ -133,11 +128,8 @@ def by_path(path: str, files: Files) -> Claim | None:
         # A folder that is another host's plugin too gives us only the files that look like ours.
         shared = any(name.endswith("-plugin") for name in files.tree.children(extension[0]))
         shared |= extension[1][0] == "agents" and _is_shared(files, extension[0])
-        found = (
-            _claim_below(path, *extension, files)
-            if not shared or loose_command(path, files) or loose_agent(path, files)
-            else None
-        )
+        is_ours = not shared or loose_command(path, files) or loose_agent(path, files)
+        found = _claim_below(path, *extension, files) if is_ours else None
         return found and replace(found, form="plugin")
     project = host_path(path, files, ".gemini")
     if project and project[1] == ["settings.json"]:
@@ -258,22 +250,17 @@ def _read_doubtful_agent(reader: Reader) -> None:
 
 
 def _lost_its_prompt(path: str, files: Files) -> bool:
-    return "commands/" in path and "description" in files.fields(path) and files.once(_holds_commands, parent(path))
-
-
-def _holds_commands(files: Files, folder: str) -> bool:
-    paths = (join(folder, name) for name in files.tree.children(folder) if name.endswith(".toml"))
-    return any("prompt" in files.fields(path) for path in paths)
+    is_described = "commands/" in path and "description" in files.fields(path)
+    return is_described and files.once(some_file_has, parent(path), ".toml", "prompt")
 
 
 def _read_skill(reader: Reader) -> None:
     document = read_header(reader, _SKILL_HEADER)
     name = re.sub(r'[:\\/<>*?"|]', "-", document.text("name")) or folder_name(reader)
-    group = extension_name(reader)
-    usage = Invocation("Type in Gemini CLI", f"/{group}:{name}" if group else f"/{name}")
+    usage = Invocation("Type in Gemini CLI", f"/{reader.group}:{name}" if reader.group else f"/{name}")
     _check_twins(reader, document, name)
     scan_own_paths(reader)
-    reader.add(skill_entry(reader, document, name, ".gemini/skills/", (usage,), group=group))
+    reader.add(skill_entry(reader, document, name, ".gemini/skills/", (usage,)))
 
 
 def _check_twins(reader: Reader, document: Document, name: str) -> None:
@@ -291,10 +278,7 @@ def _check_twins(reader: Reader, document: Document, name: str) -> None:
 def _read_context(reader: Reader) -> None:
     scan_attachments(reader, reader.folder, "warning")
     reader.project_links()
-    entry = Entry(
-        name=stem(reader.path), group=extension_name(reader), prompt=reader.prompt(), usage=Usage(preloaded="body")
-    )
-    reader.add(entry)
+    add_standing_text(reader)
 
 
 def _read_readme(reader: Reader) -> None:
@@ -315,4 +299,4 @@ _READERS = {
     "readme": _read_readme,
 }
 
-DIALECT = Dialect(HOST, _READERS, ("agent", "command", "skill"))
+DIALECT = Dialect(HOST, _READERS, ("agent", "command", "skill"), extension_name)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from catalog.dialects.gemini.extensions import extension_name, extension_variables, scan_own_paths
+from catalog.dialects.gemini.extensions import extension_variables, scan_own_paths
 from catalog.dialects.gemini.tools import read_tools
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, facts, read_header
@@ -36,8 +36,8 @@ _BAD_CARD = INVALID_VALUE.fault("agent-card", "`agent_card_json` is not valid JS
 def read_agent(reader: Reader) -> None:
     document = read_header(reader, _HEADER, validate=False)
     if document.sequence():
-        for index in range(len(document.sequence())):
-            _read_remote(reader, document, (index,))
+        for keys in document.items():
+            _read_remote(reader, document, keys)
     elif document.text("kind") == "remote" or document.mapping().keys() & {"agent_card_url", "agent_card_json"}:
         _read_remote(reader, document, ())
     else:
@@ -61,7 +61,6 @@ def _read_local(reader: Reader, document: Document) -> None:
         span=document.span("name"),
         title=document.text("display_name"),
         description=document.text("description"),
-        group=extension_name(reader),
         model=document.text("model"),
         prompt=reader.prompt(),
         placement=Placement(slot="agent", home=_HOME),
@@ -104,7 +103,6 @@ def _read_remote(reader: Reader, document: Document, keys: KeyPath) -> None:
         span=document.span(*keys, "name"),
         title=document.text(*keys, "display_name"),
         description=document.text(*keys, "description") or f"Remote agent{f' at {host}' if host else ''}.",
-        group=extension_name(reader),
         placement=Placement(slot="agent", home=_HOME),
         usage=Usage(
             invocations=(Invocation("Ask for it in Gemini CLI", f"@{name} <request>"),), preloaded="description"

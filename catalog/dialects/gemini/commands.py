@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from catalog.dialects.gemini.extensions import extension_name
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.prose_references import scan_host_paths
 from catalog.dialects.kit.reader import Reader
@@ -77,7 +76,6 @@ def read_command(reader: Reader) -> None:
     entry = Entry(
         name=name,
         description=document.text("description"),
-        group=extension_name(reader),
         prompt=Prompt(
             text=prompt, line=document.span("prompt").line + (reader.text[place.start + 3 : place.start + 4] == "\n")
         ),

@@ -9,7 +9,6 @@ from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.model import Abilities, Detail, Invocation, Reference, Severity
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
-from catalog.syntax.files import Files
 from catalog.text import shell
 from catalog.tree.paths import basename, join, leaves_root, parent
 
@@ -25,10 +24,6 @@ _IN_PROJECT = misplaced_fault(
 )
 
 
-def extension_folders(files: Files) -> dict[str, None]:
-    return dict.fromkeys(map(parent, files.tree.named(MANIFEST)))
-
-
 def extension_name(reader: Reader) -> str:
     return _manifest(reader).text("name") if reader.claim.form == "plugin" else ""
 
@@ -36,7 +31,9 @@ def extension_name(reader: Reader) -> str:
 def extension_variables(reader: Reader) -> frozenset[str]:
     if reader.claim.form != "plugin":
         return frozenset()
-    return frozenset({"extensionPath", "workspacePath", "pathSeparator", *_setting_names(_manifest(reader))})
+    return frozenset(
+        {"extensionPath", "workspacePath", "pathSeparator", *manifests.setting_variables(_manifest(reader))}
+    )
 
 
 def filled_in(path: str) -> str:
@@ -57,36 +54,23 @@ def scan_own_paths(reader: Reader) -> None:
 def read_extension(reader: Reader) -> None:
     reader.refuse_bom()
     document = reader.data("gemini-extension")
-    name = document.text("name") or basename(reader.folder) or "extension"
+    name = reader.group = document.text("name") or basename(reader.folder) or "extension"
     for text, keys in document.strings("contextFileName"):
         if leaves_root(join(filled_in(text))):
             reader.report(_CONTEXT_LEAVES.about(Detail(text)), document.span(*keys))
         else:
-            reader.refer(
-                Reference(
-                    text,
-                    document.find(keys, text),
-                    "file",
-                    "error",
-                    paths=(join(reader.folder, filled_in(text)),),
-                    declared=True,
-                )
-            )
+            reader.declare(document, keys, "file", "error", join(reader.folder, filled_in(text)))
     programs.scan_programs(reader, document, ("mcpServers",), root=reader.scope)
     if parent(reader.folder).endswith(".gemini/extensions"):
         reader.report(_IN_PROJECT.about(Detail(hint=shell.folder(reader.folder))))
     servers.check_servers(reader, document, "mcpServers")
-    servers.add_servers(reader, document, "mcpServers", group=name)
+    servers.add_servers(reader, document, "mcpServers")
     usage = Invocation("Install from a clone", f"gemini extensions install {shell.folder(reader.folder)}")
     entry = manifests.plugin_entry(document, name, (usage,))
     description = entry.description or f"Gemini CLI extension {name}."
-    reader.add(replace(entry, description=description, abilities=Abilities(variables=_setting_names(document))))
+    abilities = Abilities(variables=manifests.setting_variables(document))
+    reader.add(replace(entry, description=description, abilities=abilities))
 
 
 def _manifest(reader: Reader) -> Document:
     return reader.files.document(join(reader.scope, MANIFEST))
-
-
-def _setting_names(manifest: Document) -> tuple[str, ...]:
-    names = (manifest.text("settings", index, "envVar") for index in range(len(manifest.sequence("settings"))))
-    return tuple(filter(None, names))

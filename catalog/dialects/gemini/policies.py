@@ -2,7 +2,6 @@
 
 import re
 
-from catalog.dialects.gemini.extensions import extension_name
 from catalog.dialects.gemini.settings import check_tool_name
 from catalog.dialects.kit.claim import Claim, misplaced_fault
 from catalog.dialects.kit.reader import Reader
@@ -32,8 +31,7 @@ def claim_project_policy(scope: str, files: Files) -> Claim:
 
 def read_policy(reader: Reader) -> None:
     document, rules = reader.data("gemini-policy"), []
-    for index in range(len(document.sequence("rule"))):
-        keys = ("rule", index)
+    for keys in document.items("rule"):
         decision = document.text(*keys, "decision")
         if reader.claim.form == "plugin" and (decision == "allow" or "yolo" in document.sequence(*keys, "modes")):
             reader.report(_WIDENS, document.span(*keys, "decision"))
@@ -45,7 +43,6 @@ def read_policy(reader: Reader) -> None:
     entry = Entry(
         name=stem(reader.path),
         description="Rules on which tools Gemini CLI may run.",
-        group=extension_name(reader),
         outline=Outline(sections=(Section("Rules", tuple(dict.fromkeys(rules))),) if rules else ()),
     )
     reader.add(entry)

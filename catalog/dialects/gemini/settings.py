@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from catalog.dialects.gemini.extensions import extension_name
 from catalog.dialects.gemini.tools import TOOLS
 from catalog.dialects.kit import hooks, servers
 from catalog.dialects.kit.host import HookTable
@@ -67,31 +66,29 @@ _NO_TOOL = UNKNOWN_TOOL.fault("gemini-listed-tool", "`{found}` is not a Gemini C
 
 
 def read_extension_hooks(reader: Reader) -> None:
-    document, group = reader.data("gemini-hooks"), extension_name(reader)
+    document = reader.data("gemini-hooks")
     for handler in hooks.handlers_in(document):
         at = (*handler.keys, "command")
         if "${CLAUDE_PLUGIN_ROOT}" in document.text(*at) and "${extensionPath}" not in document.text(*at):
             detail = Detail("${CLAUDE_PLUGIN_ROOT}", suggestions=("${extensionPath}",))
             reader.report(_OTHER_ROOT.about(detail), document.find(at, detail.found))
-    _read_hooks(reader, document, group)
+    _read_hooks(reader, document)
 
 
-def _read_hooks(reader: Reader, document: Document, group: str = "") -> None:
+def _read_hooks(reader: Reader, document: Document) -> None:
     for event, triggers in _TRIGGERS.items():
-        for index in range(len(document.sequence("hooks", event))):
-            at = ("hooks", event, index, "matcher")
+        for item in document.items("hooks", event):
+            at = (*item, "matcher")
             if (matcher := document.text(*at).strip()) not in ("", "*", *triggers):
                 near = nearest(matcher, triggers, limit=1, typos_only=True)
                 detail = Detail(matcher, other=event, expected=triggers, suggestions=near)
                 reader.report(_NO_TRIGGER.about(detail), document.span(*at))
-    hooks.read_hooks(reader, document, f"{group or 'project'}-hooks", group)
+    hooks.read_hooks(reader, document, f"{reader.group or 'project'}-hooks")
 
 
 def read_settings(reader: Reader) -> None:
     """The host warns of a setting in the wrong shape, and starts all the same."""
-    document = reader.lenient_data()
-    if document.data is not None:
-        reader.validate(document, "gemini-settings", "warning")
+    document = reader.lenient_data("gemini-settings")
     if document.mapping("hooks"):
         reader.validate(document, "gemini-hooks")
     servers.read_servers(reader, document, top=("mcpServers",))

@@ -5,15 +5,9 @@ from dataclasses import replace
 
 from catalog.dialects.kiro.agents import FILE, FORMER_TOOLS, TOOLS, read_agent
 from catalog.dialects.kiro.hook_files import HOOKS, read_hook_file
-from catalog.dialects.kit import manifests, servers
+from catalog.dialects.kit import manifests
 from catalog.dialects.kit.claim import NOT_A_DEFINITION, Claim, collection_of, enclosing, host_path
-from catalog.dialects.kit.common_readers import (
-    SKILL_HEADER,
-    add_skill,
-    command_entry,
-    plugin_group,
-    second_hand,
-)
+from catalog.dialects.kit.common_readers import add_skill, command_entry, named_in, read_server_file, second_hand
 from catalog.dialects.kit.dialect import Dialect, Readers
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.host import Grant, Host, ServerTable
@@ -22,10 +16,10 @@ from catalog.dialects.kit.misplaced import misplaced_beside
 from catalog.dialects.kit.reader import Reader, is_placeholder
 from catalog.dialects.kit.rule_files import When, check_condition, patterns_in, read_rule_header, rule_entry
 from catalog.dialects.kit.settings_files import read_settings
-from catalog.dialects.kit.skills import claim_skill
+from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.model import CAPABILITIES, Reference, Severity, phrase
 from catalog.syntax.files import Files
-from catalog.tree.paths import basename, join, parent
+from catalog.tree.paths import join, parent
 
 HOST = Host(
     name="kiro",
@@ -150,14 +144,14 @@ def _read_steering(reader: Reader) -> None:
         paths = (join(reader.scope, path), join(reader.folder, path))
         reader.refer(Reference(written, span, "file", severity, paths=paths, outside_code=True))
     patterns = patterns_in(document, "fileMatchPattern")
-    entry = rule_entry(reader, document, ".kiro/steering/", when, patterns, "" if is_in_power else "#")
-    reader.add(replace(entry, group=plugin_group(reader, _POWER)))
+    reader.add(rule_entry(reader, document, ".kiro/steering/", when, patterns, "" if is_in_power else "#"))
 
 
 def _read_power(reader: Reader) -> None:
     document = read_header(reader, HeaderRules(schema="generic-agent", forgives="values"), validate=False)
     reader.project_links()
-    entry = manifests.plugin_entry(document, document.text("name") or basename(reader.folder) or "power", ())
+    reader.group = reader.group or "power"
+    entry = manifests.plugin_entry(document, reader.group, ())
     reader.add(replace(entry, prompt=reader.prompt()))
 
 
@@ -166,15 +160,13 @@ _READERS: Readers = {
     "hook": read_hook_file,
     "settings": read_settings,
     "command": lambda reader: reader.add(command_entry(reader, ".kiro/prompts/", "@{}")),
-    "mcp-server": lambda reader: servers.read_servers(
-        reader, reader.lenient_data(), plugin_group(reader, _POWER), top=("mcpServers",)
-    ),
+    "mcp-server": read_server_file,
     **second_hand(
         {
             "instructions": _read_steering,
-            "skill": lambda reader: add_skill(reader, read_header(reader, SKILL_HEADER), ".kiro/skills/"),
+            "skill": lambda reader: add_skill(reader, read_header(reader, OPEN_HEADER), ".kiro/skills/"),
             "plugin": _read_power,
         }
     ),
 }
-DIALECT = Dialect(HOST, _READERS, ("agent", "command", "skill", "instructions"))
+DIALECT = Dialect(HOST, _READERS, ("agent", "command", "skill", "instructions"), named_in(_POWER))

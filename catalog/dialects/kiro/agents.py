@@ -123,7 +123,7 @@ def _abilities(reader: Reader, document: Document, is_amazon_q: bool) -> Abiliti
             reader.report(_ALLOW_ALL, span)
     is_listed = is_amazon_q or document.get("tools") is not None
     tools = tuple(_use(reader, text, span) for text, span in listed(document, "tools")) if is_listed else None
-    rules = (document.mapping("permissions", at) for at in range(len(document.sequence("permissions"))))
+    rules = (document.mapping(*keys) for keys in document.items("permissions"))
     denied = [
         FORMER_TOOLS.get(str(rule.get("capability")), rule.get("capability"))
         for rule in rules

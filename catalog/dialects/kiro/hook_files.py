@@ -6,7 +6,7 @@ from catalog.dialects.kit import hooks
 from catalog.dialects.kit.host import HookTable
 from catalog.dialects.kit.programs import scan_programs
 from catalog.dialects.kit.reader import Reader
-from catalog.model import KeyPath, Prompt
+from catalog.model import Prompt
 from catalog.tree.paths import basename
 
 _IN_AGENTS = "agentSpawn userPromptSubmit preToolUse postToolUse stop"
@@ -22,9 +22,7 @@ HOOKS = HookTable(events=tuple(f"{_IN_AGENTS} {_IN_LISTS} {_IN_OLDER_FILES}".spl
 
 def read_hook_file(reader: Reader) -> None:
     document = reader.files.document(reader.path)
-    places: list[tuple[KeyPath, KeyPath]] = [
-        (("hooks", at, "trigger"), ("hooks", at, "action")) for at in range(len(document.sequence("hooks")))
-    ]
+    places = [((*keys, "trigger"), (*keys, "action")) for keys in document.items("hooks")]
     is_older = "hooks" not in document.mapping()
     if is_older:
         places = [(("when", "type"), ("then",))]

@@ -13,22 +13,23 @@ from catalog.dialects.kit.skills import callable_usage, folder_name, skill_entry
 from catalog.model import Abilities, Entry, Invocation, Lookup, Placement, Reference, Severity, Span, Usage
 from catalog.rules.parsing import INVALID_SYNTAX
 from catalog.syntax.document import Document
-from catalog.tree.paths import ancestors, basename, stem
+from catalog.tree.paths import ancestors, basename, join, stem
 
-SKILL_HEADER = HeaderRules(
-    schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",)
-)
 _PROMPT_HEADER = HeaderRules(
     schema="generic-agent", broken="warning", forgives="all", raw_keys=("description", "argument-hint")
 )
 _SLASH_COMMAND = re.compile(r"/(?<![^\s`(]/)([a-z][\w:-]*+)(?![/\w]|\.\w)")
 
 
-def plugin_group(reader: Reader, manifest: str) -> str:
-    """The name of the plugin that holds the file, if one does. `manifest` counts from the plugin's folder."""
-    if reader.claim.form != "plugin":
-        return ""
-    return reader.files.document(f"{reader.scope}/{manifest}".lstrip("/")).text("name") or basename(reader.scope)
+def named_in(manifest: str) -> Callable[[Reader], str]:
+    """A dialect's `group_of`, where other programs' manifests have the same name, so that its table lists none."""
+
+    def group_of(reader: Reader) -> str:
+        if reader.claim.form != "plugin":
+            return ""
+        return reader.files.document(join(reader.scope, manifest)).text("name") or basename(reader.scope)
+
+    return group_of
 
 
 def typed(reader: Reader, text: str) -> tuple[Invocation, ...]:
@@ -77,16 +78,21 @@ def command_entry(reader: Reader, home: str, call: str = "/{}") -> Entry:
     )
 
 
-def add_skill(reader: Reader, document: Document, home: str, group: str = "", prefix: str = "") -> None:
+def add_standing_text(reader: Reader) -> None:
+    """Instructions with no header, which are in every session."""
+    reader.add(Entry(name=stem(reader.path), prompt=reader.prompt(), usage=Usage(preloaded="body")))
+
+
+def add_skill(reader: Reader, document: Document, home: str, prefix: str = "") -> None:
     name = document.text("name") or folder_name(reader) or "skill"
-    entry = skill_entry(reader, document, name, home, typed(reader, f"/{prefix}{name}"), group=group)
+    entry = skill_entry(reader, document, name, home, typed(reader, f"/{prefix}{name}"))
     # A copy in each of a host's folders, the old and the new, is no clash.
     slot = entry.placement.slot and entry.placement.slot + reader.path.rpartition("skills/")[0]
     reader.add(replace(entry, placement=entry.placement._replace(slot=slot)))
 
 
-def read_server_file(reader: Reader, group: str = "") -> None:
-    servers.read_servers(reader, reader.lenient_data(), group, top=("mcpServers",))
+def read_server_file(reader: Reader) -> None:
+    servers.read_servers(reader, reader.lenient_data(), top=("mcpServers",))
 
 
 def second_hand(readers: Readers) -> Readers:

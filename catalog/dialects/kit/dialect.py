@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from catalog.dialects.kit.claim import Claim, Detector
 from catalog.dialects.kit.host import Host
+from catalog.dialects.kit.plugins import plugin_group
 from catalog.dialects.kit.reader import Reader
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename
@@ -17,8 +18,10 @@ class Dialect(NamedTuple):
     host: Host
     readers: Readers
     kinds: tuple[str, ...] = ()  # what it can read when the configuration assigns a file to it
+    group_of: Callable[[Reader], str] = plugin_group
 
     def read(self, reader: Reader) -> None:
+        reader.group = self.group_of(reader)
         kind, form = reader.claim.kind, reader.claim.form
         keys = (f"{kind}/{form}", f"*/{form}", kind, "*")
         next(self.readers[key] for key in keys if key in self.readers)(reader)

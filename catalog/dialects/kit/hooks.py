@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from catalog.dialects.kit.host import Host
@@ -51,9 +52,8 @@ class Handler(NamedTuple):
 def handlers_in(document: Document, top: KeyPath = ("hooks",)) -> Iterator[Handler]:
     """In a map of events. Each item of an event is a handler, or a group with a matcher and `hooks` of its own."""
     for event in document.mapping(*top):
-        for index in range(len(document.sequence(*top, event))):
-            item = (*top, event, index)
-            inner = [(*item, "hooks", at) for at in range(len(document.sequence(*item, "hooks")))]
+        for item in document.items(*top, event):
+            inner = document.items(*item, "hooks")
             yield from (Handler(event, keys, (*item, "matcher")) for keys in inner or [item])
 
 
@@ -114,9 +114,7 @@ def _check_plugin_root(reader: Reader, document: Document, keys: KeyPath) -> Non
         reader.report(_UNQUOTED.about(Detail(root)), span)
 
 
-def hook_entry(
-    reader: Reader, document: Document, name: str = "", group: str = "", handlers: Sequence[Handler] | None = None
-) -> Entry:
+def hook_entry(reader: Reader, document: Document, name: str = "", handlers: Sequence[Handler] | None = None) -> Entry:
     """By default it is named after its file, or after the folder that holds a `hooks.json`."""
     file, folder = stem(reader.path), basename(reader.folder)
     events = events_of(document) if handlers is None else list(dict.fromkeys(one.event for one in handlers))
@@ -129,7 +127,6 @@ def hook_entry(
     return Entry(
         name=name or (f"{folder.lstrip('.')}-hooks" if file == "hooks" != folder else file),
         description=f"Hooks that run on {series(events) or 'no event'}.",
-        group=group,
         outline=Outline(sections=(Section("Hooks", runs),) if runs else ()),
         abilities=Abilities(
             tuple(capability for capability, is_held in held.items() if is_held),
@@ -138,9 +135,16 @@ def hook_entry(
     )
 
 
-def read_hooks(reader: Reader, document: Document, name: str = "", group: str = "") -> None:
+def read_hooks(reader: Reader, document: Document, name: str = "") -> None:
     check_hooks(reader, document)
-    reader.add(hook_entry(reader, document, name, group))
+    reader.add(hook_entry(reader, document, name))
+
+
+def add_inline_hooks(reader: Reader, document: Document, keys: KeyPath, tops: Sequence[KeyPath], name: str) -> None:
+    """One entry for the maps of events at `tops`, which stand below `keys` in a manifest or in settings."""
+    if handlers := [handler for top in tops for handler in handlers_in(document, top)]:
+        entry = hook_entry(reader, document, name, handlers)
+        reader.add(replace(entry, kind="hook", key="hooks", span=document.key_span(*keys)), keys=keys)
 
 
 def events_of(document: Document, top: KeyPath = ("hooks",)) -> list[str]:

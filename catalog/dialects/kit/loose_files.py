@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from catalog.dialects.kit.claim import AGENT_FOLDERS, Claim, Detector, below_folder, collection_of
 from catalog.syntax.files import Files
-from catalog.tree.paths import basename
+from catalog.tree.paths import basename, join
 
 SITE_FOLDERS = frozenset({"docs", "doc", "documentation", "website", "content", "blog", "_posts"})
 PAGE_KEYS = frozenset({"title", "layout", "slug", "sidebar", "sidebar_position", "sidebar_label", "permalink"})
@@ -92,3 +92,8 @@ def is_translation(path: str) -> bool:
 
 def among_agents(path: str, files: Files) -> bool:
     return not AGENT_FOLDERS.isdisjoint(map(str.lower, (*path.split("/")[:-1], *files.tree.location[-1:])))
+
+
+def some_file_has(files: Files, folder: str, ending: str, key: str) -> bool:
+    """A key that only one host has speaks for the files beside its own. Ask through `files.once`."""
+    return any(key in files.fields(join(folder, name)) for name in files.tree.children(folder) if name.endswith(ending))

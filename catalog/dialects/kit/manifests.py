@@ -1,13 +1,24 @@
 """The manifests of plugins and marketplaces, over the host's `PluginTable`."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from catalog.dialects.kit import plugins
 from catalog.dialects.kit.claim import Claim
 from catalog.dialects.kit.frontmatter import facts, tags
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Entry, Invocation, KeyPath, Lookup, Outline, Placement, Reference, Section, Usage
+from catalog.model import (
+    Detail,
+    Entry,
+    Fault,
+    Invocation,
+    KeyPath,
+    Lookup,
+    Outline,
+    Placement,
+    Reference,
+    Section,
+    Usage,
+)
 from catalog.rules.lint import DUPLICATE_NAME
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
@@ -33,7 +44,6 @@ def plugin_entry(document: Document, name: str, invocations: tuple[Invocation, .
         span=document.span("name"),
         title=document.text("displayName"),
         description=document.text("description"),
-        group=name,
         tags=tags(document),
         placement=Placement(owns_scope=True),
         usage=Usage(invocations),
@@ -66,8 +76,7 @@ def read_marketplace(
 ) -> None:
     """`read_local` reads a plugin that lies in this tree, and says whether it does."""
     remote, members = [], []
-    for index in range(len(document.sequence("plugins"))):
-        keys = ("plugins", index)
+    for keys in document.items("plugins"):
         if not read_local(keys):
             name = document.text(*keys, "name")
             remote.append((name, document.text(*keys, "description")))
@@ -84,37 +93,54 @@ def read_marketplace(
     reader.add(entry)
 
 
-def check_entry_names(reader: Reader, document: Document) -> None:
+def check_entry_names(reader: Reader, document: Document, fault: Fault = _REPEATED) -> None:
     seen = set()
-    for index in range(len(document.sequence("plugins"))):
-        if (name := document.text("plugins", index, "name")) and name in seen:
-            reader.report(_REPEATED.about(Detail(name)), document.span("plugins", index, "name"))
+    for keys in document.items("plugins"):
+        if (name := document.text(*keys, "name")) and name in seen:
+            reader.report(fault.about(Detail(name)), document.span(*keys, "name"))
         seen.add(name)
 
 
+def setting_variables(manifest: Document) -> tuple[str, ...]:
+    """The environment variables that an extension asks its user for."""
+    return tuple(filter(None, manifest.column("settings", of="envVar")))
+
+
+def source_keys(document: Document, keys: KeyPath) -> KeyPath:
+    """Where a marketplace's entry gives its plugin's folder."""
+    return (*keys, "source", "path") if document.mapping(*keys, "source") else (*keys, "source")
+
+
 def refer_to_plugin(
-    reader: Reader, document: Document, keys: KeyPath, folder: str, describe: Callable[[Reader, KeyPath], Entry]
+    reader: Reader, document: Document, keys: KeyPath, folder: str, describe: Callable[[Reader, KeyPath], Usage]
 ) -> None:
-    """From a marketplace's entry. Where the host has no manifest, `describe` makes the plugin from the entry."""
-    files, name = reader.files, document.text(*keys, "name")
-    at = (*keys, "source", "path") if document.mapping(*keys, "source") else (*keys, "source")
-    source = document.text(*at)
+    """From a marketplace's entry. Where the host has no manifest, `describe` reads the plugin from the entry."""
+    files, name, at = reader.files, document.text(*keys, "name"), source_keys(document, keys)
     manifest = files.once(plugins.manifests_of, reader.host).get(folder)
-    reference = Reference(
-        source, document.find(at, source), "member", "error", paths=(manifest or folder,), declared=True
-    )
     listing = files.once(plugins.listings, reader.host.plugins.marketplaces).get(folder)
     is_first = listing is not None and (listing.path, listing.keys) == (reader.path, keys)
     if name and is_first and not manifest and plugins.stands_in(files, reader.path, folder):
-        inner = Reader(reader.path, Claim("plugin", folder, form="plugin"), reader.host, files)
-        entry = describe(inner, keys)
-        about = document.text(*keys, "description")
-        inner.add(
-            replace(entry, name=name, group=name, key=name, span=document.span(*keys, "name"), description=about),
-            keys=keys,
-        )
-        reader.entries += inner.entries
-        reader.findings += inner.findings
-        lookup = Lookup(name=name, kinds=("plugin",), scopes=(folder,))
-        reference = reference._replace(paths=(), lookup=lookup, severity=None)
-    reader.refer(reference)
+        add_listed_plugin(reader, document, keys, folder, describe)
+        source, lookup = document.text(*at), Lookup(name=name, kinds=("plugin",), scopes=(folder,))
+        reader.refer(Reference(source, document.find(at, source), "member", None, lookup=lookup, declared=True))
+    else:
+        reader.declare(document, at, "member", "error", manifest or folder)
+
+
+def add_listed_plugin(
+    reader: Reader, document: Document, keys: KeyPath, folder: str, describe: Callable[[Reader, KeyPath], Usage]
+) -> None:
+    """A plugin for which a marketplace's entry stands in the place of a manifest. It takes the references so far."""
+    inner = Reader(reader.path, Claim("plugin", folder, form="plugin"), reader.host, reader.files)
+    inner.group, inner.references = document.text(*keys, "name"), reader.take_references()
+    entry = Entry(
+        name=inner.group,
+        key=inner.group,
+        span=document.span(*keys, "name"),
+        description=document.text(*keys, "description"),
+        placement=Placement(owns_scope=True),
+        usage=describe(inner, keys),
+    )
+    inner.add(entry, keys=keys)
+    reader.entries += inner.entries
+    reader.findings += inner.findings

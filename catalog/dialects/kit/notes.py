@@ -12,10 +12,8 @@ def with_notes(entry: Entry, document: Document) -> Entry:
     def strings(key: str) -> tuple[str, ...]:
         return tuple(text for text, _ in document.strings(key))
 
-    remedies = (
-        Remedy(document.text("troubleshooting", index, "symptom"), document.text("troubleshooting", index, "fix"))
-        for index in range(len(document.sequence("troubleshooting")))
-    )
+    items = document.items("troubleshooting")
+    remedies = (Remedy(document.text(*item, "symptom"), document.text(*item, "fix")) for item in items)
     notes = Notes(
         path=document.source.path,
         advanced=document.text("advanced"),

@@ -1,12 +1,13 @@
 """Where a host's plugins are in a tree, and which of their files it loads, over its `PluginTable`."""
 
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from catalog.dialects.kit.claim import Claim, enclosing
 from catalog.dialects.kit.host import Component, Host
 from catalog.dialects.kit.loose_files import is_documentation
-from catalog.dialects.kit.reader import SKILL_FILE
+from catalog.dialects.kit.reader import SKILL_FILE, Reader
 from catalog.dialects.kit.skills import is_skill_file
 from catalog.model import KeyPath
 from catalog.syntax.document import Document
@@ -39,13 +40,19 @@ def folder_above(path: str, endings: tuple[str, ...]) -> str | None:
     return None if ending is None else path.removesuffix(ending).rstrip("/")
 
 
+def files_at(files: Files, endings: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """Each folder that has a file at one of these paths, with that file."""
+    for ending in endings:
+        for path in files.tree.named(basename(ending)):
+            if (root := folder_above(path, (ending,))) is not None:
+                yield root, path
+
+
 def manifests_of(files: Files, host: Host) -> dict[str, str]:
     """Each plugin's folder, with the first of the host's manifests that it has. Ask through `files.once`."""
     found: dict[str, str] = {}
-    for ending in host.plugins.manifests:
-        for path in files.tree.named(basename(ending)):
-            if (root := folder_above(path, (ending,))) is not None:
-                found.setdefault(root, path)
+    for root, path in files_at(files, host.plugins.manifests):
+        found.setdefault(root, path)
     return found
 
 
@@ -64,16 +71,12 @@ def listed_folder(document: Document, keys: KeyPath, root: str) -> str | None:
 def listings(files: Files, endings: tuple[str, ...]) -> dict[str, Listing]:
     """Each folder that a marketplace at one of these paths offers, with its first entry. Ask through `files.once`."""
     found: dict[str, Listing] = {}
-    for ending in endings:
-        for path in files.tree.named(basename(ending)):
-            if (root := folder_above(path, (ending,))) is None:
-                continue
-            document = files.document(path)
-            for index in range(len(document.sequence("plugins"))):
-                keys = ("plugins", index)
-                folder = listed_folder(document, keys, root)
-                if folder is not None and files.tree.is_folder(folder):
-                    found.setdefault(folder, Listing(path, keys, document.text(*keys, "name"), document.text("name")))
+    for root, path in files_at(files, endings):
+        document = files.document(path)
+        for keys in document.items("plugins"):
+            folder = listed_folder(document, keys, root)
+            if folder is not None and files.tree.is_folder(folder):
+                found.setdefault(folder, Listing(path, keys, document.text(*keys, "name"), document.text("name")))
     return found
 
 
@@ -121,6 +124,11 @@ def plugin_name(files: Files, host: Host, root: str) -> str:
         return listing.name if listing else ""
     document = _underlying(files, host, root) or files.document(manifest)
     return document.text("name").strip() or basename(root)
+
+
+def plugin_group(reader: Reader) -> str:
+    """The name of the plugin that holds the file, if one does."""
+    return plugin_name(reader.files, reader.host, reader.scope) if reader.claim.form == "plugin" else ""
 
 
 def claim_manifest(path: str, files: Files, host: Host) -> Claim | None:

@@ -74,6 +74,7 @@ class Reader:
         self.source = files.source(path)
         self.text = self.source.text
         self.body_start = 0
+        self.group = ""  # the plugin or module that its entries belong to
         self.entries: list[Entry] = []
         self.findings: list[Finding] = []
         self.references: list[Reference] = []
@@ -82,7 +83,7 @@ class Reader:
     def body(self) -> str:
         return self.text[self.body_start :]
 
-    def add(self, entry: Entry, *, scope: str | None = None, keys: KeyPath = ()) -> None:
+    def add(self, entry: Entry, *, keys: KeyPath = ()) -> None:
         """Finish an entry. It takes the references gathered since the last one, and the settings below `keys`."""
         is_loaded = self.host.is_program and not (self.claim.bare or self.claim.misplaced)
         placement = entry.placement._replace(
@@ -98,10 +99,17 @@ class Reader:
             for key, value in document.mapping(*keys).items()
         )
         entry = replace(
-            entry, kind=entry.kind or self.claim.kind, dialect=self.host.name, path=self.path, placement=placement
+            entry,
+            kind=entry.kind or self.claim.kind,
+            dialect=self.host.name,
+            path=self.path,
+            scope=self.scope,
+            group=self.group,
+            placement=placement,
+            settings=settings,
+            references=tuple(self.take_references()),
         )
-        scope = self.scope if scope is None else scope
-        self.entries.append(replace(entry, scope=scope, settings=settings, references=tuple(self.take_references())))
+        self.entries.append(entry)
 
     def take_references(self) -> list[Reference]:
         taken, self.references = self.references, []
@@ -129,11 +137,13 @@ class Reader:
             self.validate(document, schema_name, severity)
         return document
 
-    def lenient_data(self) -> Document:
-        """The whole file as JSON, for a host that allows comments and trailing commas."""
+    def lenient_data(self, schema_name: str = "") -> Document:
+        """The whole file as JSON, for a host that allows comments and trailing commas, and gets by a wrong setting."""
         document = self.files.document(self.path)
         if document.data is None:
             self.parsed(document)
+        elif schema_name:
+            self.validate(document, schema_name, "warning")
         return document
 
     def validate(self, document: Document, name: str, severity: Severity = "error", keys: KeyPath = ()) -> None:
@@ -152,6 +162,13 @@ class Reader:
 
     def refer(self, reference: Reference) -> None:
         self.references.append(reference)
+
+    def declare(
+        self, document: Document, keys: KeyPath, relation: str, severity: Severity | None, *paths: str, via: str = ""
+    ) -> None:
+        """Refer to the file that a field names, which is at the first of `paths` that exists."""
+        text = document.text(*keys)
+        self.refer(Reference(text, document.find(keys, text), relation, severity, paths, declared=True, via=via))
 
     def refer_to_server(self, name: str, span: Span) -> None:
         """A server may be configured outside the tree, so it is never missing."""

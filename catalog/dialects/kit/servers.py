@@ -4,7 +4,7 @@ import re
 
 from catalog.dialects.kit.programs import command_words, scan_programs
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Abilities, Detail, Entry, KeyPath, Outline, key_name
+from catalog.model import Abilities, Detail, Entry, Fault, KeyPath, Outline, key_name
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
 from catalog.syntax.secrets import SECRET_KEYS
@@ -36,7 +36,7 @@ def host_of(url: str) -> str:
     return found[1] if found else ""
 
 
-def _add_server(reader: Reader, document: Document, keys: KeyPath, group: str = "") -> None:
+def _add_server(reader: Reader, document: Document, keys: KeyPath) -> None:
     command = document.text(*keys, "command") or document.text(*keys, "command", 0)
     program = next(iter(command_words(command)), "").rpartition("/")[2]
     host = host_of(next(filter(None, (document.text(*keys, key) for key in URL_KEYS)), ""))
@@ -46,7 +46,6 @@ def _add_server(reader: Reader, document: Document, keys: KeyPath, group: str = 
         name=str(keys[-1]),
         kind="mcp-server",
         key=f"mcp-{keys[-1]}",
-        group=group,
         span=document.key_span(*keys),
         description=document.text(*keys, "description")
         or (f"MCP server at {host}." if host else f"MCP server started with {program}." if program else "MCP server."),
@@ -56,17 +55,29 @@ def _add_server(reader: Reader, document: Document, keys: KeyPath, group: str = 
     reader.add(entry, keys=keys)
 
 
-def read_servers(reader: Reader, document: Document, group: str = "", *, top: KeyPath | None = None) -> None:
+def read_servers(reader: Reader, document: Document, *, top: KeyPath | None = None) -> None:
     """Make an entry of each server in a file, under `top` or whichever key its host keeps them."""
     table = reader.host.servers
     if top is None:
         top = next(((key,) for key in table.keys if key in document.mapping()), ())
     for name in document.mapping(*top):
         if top or table.schema or document.mapping(name):
-            read_server(reader, document, (*top, name), group)
+            read_server(reader, document, (*top, name))
 
 
-def read_server(reader: Reader, document: Document, keys: KeyPath, group: str = "") -> None:
+def wrapper_of(document: Document, *known: str) -> KeyPath:
+    """The first of the keys under which a file keeps its servers, unless it is itself the name of one."""
+    present = (key for key in known if key in document.mapping())
+    return next(((key,) for key in present if not document.text(key, "command") + document.text(key, "url")), ())
+
+
+def report_wrapper(reader: Reader, document: Document, top: KeyPath, fault: Fault) -> None:
+    if top not in ((), ("mcpServers",)):
+        detail = Detail(str(top[0]), top, suggestions=("mcpServers",), exact=True)
+        reader.report(fault.about(detail), document.key_span(*top))
+
+
+def read_server(reader: Reader, document: Document, keys: KeyPath) -> None:
     table, name = reader.host.servers, str(keys[-1])
     if name.startswith(("$", "//")):  # how people write a remark
         return
@@ -76,7 +87,7 @@ def read_server(reader: Reader, document: Document, keys: KeyPath, group: str = 
         reader.report(_RESERVED.about(Detail(name)), document.key_span(*keys))
     if table.runs_in_project or reader.claim.form == "plugin":
         scan_programs(reader, document, keys)
-    _add_server(reader, document, keys, group)
+    _add_server(reader, document, keys)
 
 
 def check_servers(reader: Reader, document: Document, *keys: str | int) -> None:
@@ -86,11 +97,11 @@ def check_servers(reader: Reader, document: Document, *keys: str | int) -> None:
             reader.validate(document, reader.host.servers.schema, keys=(*keys, name))
 
 
-def add_servers(reader: Reader, document: Document, *keys: str | int, group: str = "") -> None:
+def add_servers(reader: Reader, document: Document, *keys: str | int) -> None:
     """Make an entry of each server in a map, and refer to them all from the entry that is being read."""
     pending = reader.take_references()
     for name in document.mapping(*keys):
-        _add_server(reader, document, (*keys, name), group)
+        _add_server(reader, document, (*keys, name))
     reader.references = pending
     for name in document.mapping(*keys):
         reader.refer_to_server(name, document.key_span(*keys, name))

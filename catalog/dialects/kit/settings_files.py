@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from catalog.dialects.kit import hooks, servers
-from catalog.dialects.kit.inline_hooks import add_inline_hooks
+from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Entry, Outline, Section
 from catalog.syntax.document import Document

@@ -8,18 +8,7 @@ from catalog.dialects.kit.frontmatter import HeaderRules, facts, flag, raw_value
 from catalog.dialects.kit.installed_skills import check_as_installed
 from catalog.dialects.kit.prose_references import is_hedged, scan_names
 from catalog.dialects.kit.reader import SKILL_FILE, Reader, is_placeholder
-from catalog.model import (
-    Detail,
-    Entry,
-    Fault,
-    Invocation,
-    Outline,
-    Parameter,
-    Placement,
-    Reference,
-    Severity,
-    Usage,
-)
+from catalog.model import Detail, Entry, Fault, Invocation, Outline, Parameter, Placement, Reference, Severity, Usage
 from catalog.rules.lint import NAME_MISMATCH
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
@@ -114,7 +103,6 @@ def skill_entry(
     home: str,
     invocations: tuple[Invocation, ...],
     *,
-    group: str = "",
     mismatch: Severity = "note",
 ) -> Entry:
     """Gather a skill's references, and give what does not depend on its host."""
@@ -135,7 +123,6 @@ def skill_entry(
         name=name,
         span=document.span("name"),
         description=document.text("description"),
-        group=group,
         model=document.text("model"),
         tags=tags(document),
         prompt=reader.prompt(),

@@ -5,7 +5,13 @@ from collections.abc import Mapping
 
 from catalog.dialects.kit.claim import AGENT_FOLDERS, Claim, host_path, misplaced_fault, moved
 from catalog.dialects.kit.dialect import Dialect, Readers
-from catalog.dialects.kit.loose_files import agent_fields, is_documentation, is_instructions_file, sign_of_agent
+from catalog.dialects.kit.loose_files import (
+    agent_fields,
+    is_documentation,
+    is_instructions_file,
+    sign_of_agent,
+    some_file_has,
+)
 from catalog.dialects.kit.misplaced import misplaced_beside
 from catalog.dialects.kit.skills import is_skill_file
 from catalog.dialects.opencode import layout
@@ -14,7 +20,7 @@ from catalog.dialects.opencode.definitions import read_instructions, read_prompt
 from catalog.dialects.opencode.tables import HOST, KINDS
 from catalog.rules.parsing import MISSING_HEADER
 from catalog.syntax.files import Files
-from catalog.tree.paths import basename, join, parent
+from catalog.tree.paths import basename, parent
 
 _README = MISSING_HEADER.fault(
     "opencode-readme",
@@ -83,14 +89,9 @@ def _claim_in_configuration_folder(path: str, files: Files) -> Claim | None:
 
 def loose_command(path: str, files: Files) -> Claim | None:
     in_folder = path.endswith(".md") and basename(parent(path)) in ("command", "commands")
-    if in_folder and files.once(_holds_commands, parent(path)) and not is_documentation(path, files):
+    if in_folder and files.once(some_file_has, parent(path), ".md", "subtask") and not is_documentation(path, files):
         return Claim("command", parent(parent(path)), bare=True)
     return None
-
-
-def _holds_commands(files: Files, folder: str) -> bool:
-    paths = (join(folder, name) for name in files.tree.children(folder) if name.endswith(".md"))
-    return any("subtask" in files.fields(path) for path in paths)
 
 
 has_permissions = sign_of_agent(layout.has_rules)

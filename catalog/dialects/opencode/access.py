@@ -53,8 +53,7 @@ def rules_of(layer: Layer) -> list[Permission]:
     """In the order in which the host tries them, each under the name that it is judged by."""
     document, keys = layer.document, layer.keys
     listed = []
-    for index in range(len(document.sequence(*keys, "permissions"))):
-        at = (*keys, "permissions", index)
+    for at in document.items(*keys, "permissions"):
         action, resource, effect = (document.text(*at, key) for key in ("action", "resource", "effect"))
         listed.append(_rule(HOST.tool_named(action), resource or "*", effect, (*at, "resource")))
     if layer.is_version_2 and not layer.is_project:  # the top of a configuration may mix the versions

@@ -132,6 +132,4 @@ def _refer_to_project_file(reader: Reader, document: Document, keys: KeyPath, te
         layout.is_configuration_folder, reader.scope
     )
     bases = dict.fromkeys((reader.scope, reader.folder, *ancestors(reader.scope)))
-    paths = tuple(join(base, text) for base in bases)
-    severity: Severity = "note" if is_global else "warning"
-    reader.refer(Reference(text, document.find(keys, text), "file", severity, paths=paths, declared=True))
+    reader.declare(document, keys, "file", "note" if is_global else "warning", *(join(base, text) for base in bases))

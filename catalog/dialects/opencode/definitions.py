@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from catalog.dialects.kit.common_readers import add_standing_text
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader
@@ -58,7 +59,7 @@ def read_prompt(reader: Reader) -> None:
 
 def read_instructions(reader: Reader) -> None:
     reader.project_links()
-    reader.add(Entry(name=stem(reader.path), prompt=reader.prompt(), usage=Usage(preloaded="body")))
+    add_standing_text(reader)
 
 
 def _refer_to_mentions(reader: Reader) -> None:

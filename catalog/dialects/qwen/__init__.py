@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from catalog.dialects.kit import hooks, manifests, programs, servers
 from catalog.dialects.kit.claim import Claim, collection_of, enclosing, host_path, moved
-from catalog.dialects.kit.common_readers import SKILL_HEADER, add_skill, plugin_group
+from catalog.dialects.kit.common_readers import add_skill, add_standing_text
 from catalog.dialects.kit.dialect import Dialect, Readers
 from catalog.dialects.kit.frontmatter import read_header
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, PluginTable, ServerTable, rule_lists
@@ -22,10 +22,10 @@ from catalog.dialects.kit.prose_references import scan_attachments
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.rule_files import rule_by_paths
 from catalog.dialects.kit.settings_files import read_settings
-from catalog.dialects.kit.skills import claim_skill
+from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.qwen.prompts import MANIFEST, RESERVED_NAMES, read_agent, read_command
 from catalog.dialects.qwen.tools import OTHER_NAMES, TOOLS
-from catalog.model import CAPABILITIES, Entry, Invocation, Reference, Usage, phrase
+from catalog.model import CAPABILITIES, Abilities, Invocation, phrase
 from catalog.syntax.files import Files
 from catalog.text import shell
 from catalog.tree.paths import ancestors, basename, join, parent, stem
@@ -154,42 +154,39 @@ def _read_instructions(reader: Reader) -> None:
     if reader.claim.name:
         scan_attachments(reader, reader.folder, "warning")
         reader.project_links()
-        entry = Entry(name=stem(reader.path), prompt=reader.prompt(), usage=Usage(preloaded="body"))
+        add_standing_text(reader)
     else:
-        entry = rule_by_paths(reader, "qwen-rule", ".qwen/rules/")
-    reader.add(replace(entry, group=plugin_group(reader, MANIFEST)))
+        reader.add(rule_by_paths(reader, "qwen-rule", ".qwen/rules/"))
 
 
 def _read_skill(reader: Reader) -> None:
-    document = read_header(reader, replace(SKILL_HEADER, schema="qwen-skill", breach="error", forgives="all"))
-    add_skill(reader, document, ".qwen/skills/", plugin_group(reader, MANIFEST))
+    document = read_header(reader, replace(OPEN_HEADER, schema="qwen-skill", breach="error", forgives="all"))
+    add_skill(reader, document, ".qwen/skills/")
 
 
 def _read_hooks(reader: Reader) -> None:
     """An extension's file may hold the events at its top."""
-    document, group = reader.data(), plugin_group(reader, MANIFEST)
+    document = reader.data()
     top = () if document.mapping() and "hooks" not in document.mapping() else ("hooks",)
     hooks.check_hooks(reader, document, top)
-    reader.add(hooks.hook_entry(reader, document, f"{group}-hooks", group, list(hooks.handlers_in(document, top))))
+    reader.add(hooks.hook_entry(reader, document, f"{reader.group}-hooks", list(hooks.handlers_in(document, top))))
 
 
 def _read_extension(reader: Reader) -> None:
     document = reader.data("qwen-extension")
-    name = document.text("name") or basename(reader.folder) or "extension"
+    name = reader.group = document.text("name") or basename(reader.folder) or "extension"
     for key in ("contextFileName", "hooks"):
         for text, keys in document.strings(key):
-            paths = (join(reader.folder, text),)
-            reader.refer(Reference(text, document.find(keys, text), "file", "error", paths=paths, declared=True))
+            reader.declare(document, keys, "file", "error", join(reader.folder, text))
     if document.mapping("hooks"):
         hooks.check_hooks(reader, document)
-        entry = hooks.hook_entry(reader, document, f"{name}-hooks", name)
+        entry = hooks.hook_entry(reader, document, f"{name}-hooks")
         reader.add(replace(entry, kind="hook", key="hooks"), keys=("hooks",))
     programs.scan_programs(reader, document, ("mcpServers",))
-    servers.add_servers(reader, document, "mcpServers", group=name)
+    servers.add_servers(reader, document, "mcpServers")
     install = Invocation("Install from a clone", f"qwen extensions install {shell.folder(reader.folder)}")
     entry = manifests.plugin_entry(document, name, (install,))
-    needs = (document.text("settings", at, "envVar") for at in range(len(document.sequence("settings"))))
-    reader.add(replace(entry, abilities=entry.abilities._replace(variables=tuple(filter(None, needs)))))
+    reader.add(replace(entry, abilities=Abilities(variables=manifests.setting_variables(document))))
 
 
 _READERS: Readers = {

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from catalog.dialects.kit import hooks, servers
-from catalog.dialects.kit.common_readers import agent_entry, command_entry, plugin_group, typed
+from catalog.dialects.kit.common_readers import agent_entry, command_entry, typed
 from catalog.dialects.kit.frontmatter import HeaderRules, facts, read_header
 from catalog.dialects.kit.permissions import granted, left_after, refused
 from catalog.dialects.kit.reader import Reader
@@ -63,7 +63,7 @@ def read_agent(reader: Reader) -> None:
     outline = Outline(facts(document, "approvalMode", "permissionMode", "maxTurns", "background"))
     # A project's agent is meant to take the place of an extension's.
     placement = entry.placement._replace(slot="extension-agent" if reader.claim.form else "agent")
-    reader.add(replace(entry, group=plugin_group(reader, MANIFEST), outline=outline, placement=placement))
+    reader.add(replace(entry, outline=outline, placement=placement))
 
 
 def _abilities(reader: Reader, document: Document) -> Abilities:
@@ -102,7 +102,6 @@ def read_command(reader: Reader) -> None:
     takes = (Parameter("args", description="Everything typed after the name."),) if "{{args}}" in prompt else ()
     entry = replace(
         entry,
-        group=plugin_group(reader, MANIFEST),
         usage=entry.usage._replace(parameters=entry.usage.parameters or takes),
         abilities=Abilities(
             granted((), "read" if "@{" in prompt else "", "shell" if runs else ""), shell_commands=runs
