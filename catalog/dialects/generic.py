@@ -1,12 +1,13 @@
 """Files of no one host that we read: agents and commands with no mark of one, and standing instructions."""
 
 import re
+from dataclasses import replace
 
 from catalog.dialects.kit import hooks, servers
 from catalog.dialects.kit.claim import NOT_A_DEFINITION, Claim, collection_of, misplaced_fault, moved
 from catalog.dialects.kit.common_readers import add_standing_text
 from catalog.dialects.kit.dialect import Dialect, Readers
-from catalog.dialects.kit.frontmatter import HeaderRules, read_header, tags
+from catalog.dialects.kit.frontmatter import HeaderRules, header_entry, read_header, tags
 from catalog.dialects.kit.host import Host
 from catalog.dialects.kit.loose_files import (
     PAGE_KEYS,
@@ -122,13 +123,9 @@ def _read_prompt(reader: Reader) -> None:
         reader.add(entry)
         return
     tools = tuple(ToolUse(text=text, span=span) for text, span in listed(document, "tools"))
-    entry = Entry(
-        name=document.text("name") or stem(reader.path),
-        span=document.span("name"),
-        description=document.text("description"),
-        model=document.text("model"),
+    entry = replace(
+        header_entry(reader, document, document.text("name") or stem(reader.path)),
         tags=tags(document),
-        prompt=reader.prompt(),
         abilities=Abilities(
             tools=tools if "tools" in document.mapping() else None,
             capabilities=() if "tools" in document.mapping() else CAPABILITIES,

@@ -18,6 +18,7 @@ from catalog.dialects.kit.loose_files import (
     sign_of_agent,
 )
 from catalog.dialects.kit.misplaced import misplaced_beside
+from catalog.dialects.kit.plugins import claim_manifest
 from catalog.dialects.kit.shapes import is_bare_hook_file
 from catalog.dialects.kit.skills import claim_skill, is_skill_file
 from catalog.model import Detail
@@ -43,10 +44,8 @@ _UNLISTED = misplaced_fault(
 
 
 def by_path(path: str, files: Files) -> Claim | None:
-    if path.endswith(layout.MANIFEST):
-        return Claim("plugin", parent(parent(path)), form="plugin")
-    if path.endswith(layout.MARKETPLACE):
-        return Claim("marketplace", parent(parent(path)))
+    if path.endswith(".json") and (found := claim_manifest(path, files, HOST)):
+        return found
     if is_documentation(path, files):
         return None
     if is_instructions_file(path, files) and basename(parent(path)) not in (".claude", "rules"):

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from catalog.dialects.claude.tables import COMPONENTS, HOST
+from catalog.dialects.kit.plugins import files_at
 from catalog.model import KeyPath
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename, join, parent
 
 [MANIFEST] = HOST.plugins.manifests
-[MARKETPLACE] = HOST.plugins.marketplaces
 
 
 class Plugin(NamedTuple):
@@ -35,16 +35,15 @@ def local_source(document: Document, keys: KeyPath) -> str | None:
 
 
 def marketplaces(files: Files) -> list[Document]:
-    return [files.document(path) for path in files.tree.named("marketplace.json") if path.endswith(MARKETPLACE)]
+    return [files.document(path) for _, path in files_at(files, HOST.plugins.marketplaces)]
 
 
 def plugins(files: Files) -> dict[str, Plugin]:
     found: dict[str, Plugin] = {}
-    for path in files.tree.named("plugin.json"):
-        if path.endswith(MANIFEST):
-            root, manifest = parent(parent(path)), files.document(path)
-            found[root] = Plugin(manifest.text("name") or basename(root), "", {})
-            _note_paths(found[root], root, manifest)
+    for root, path in files_at(files, HOST.plugins.manifests):
+        manifest = files.document(path)
+        found[root] = Plugin(manifest.text("name") or basename(root), "", {})
+        _note_paths(found[root], root, manifest)
     with_manifest = set(found)
     for document in marketplaces(files):
         for keys in document.items("plugins"):

@@ -8,7 +8,7 @@ from catalog.dialects.claude.hooks import check_header_hooks
 from catalog.dialects.claude.tables import HOST, MODELS
 from catalog.dialects.claude.tools import agent_tools, denied_tools, read_tools
 from catalog.dialects.kit import servers
-from catalog.dialects.kit.frontmatter import HeaderRules, facts, flag, raw_value, read_header, tags
+from catalog.dialects.kit.frontmatter import HeaderRules, facts, flag, header_entry, raw_value, read_header, tags
 from catalog.dialects.kit.permissions import granted, refused
 from catalog.dialects.kit.prose_references import scan_attachments, scan_host_paths
 from catalog.dialects.kit.reader import Reader
@@ -147,13 +147,9 @@ def read_agent(reader: Reader) -> None:
     )
     if "delegate" not in held:  # it can speak of other agents, but not start them
         reader.references = [reference._replace(delegates=False) for reference in reader.references]
-    entry = Entry(
-        name=name,
-        span=document.span("name"),
-        description=document.text("description"),
-        model=document.text("model"),
+    entry = replace(
+        header_entry(reader, document, name),
         tags=tags(document),
-        prompt=reader.prompt(),
         placement=Placement(
             aliases=(nested,) if nested != name else (),
             slot=f"agent{nested.removesuffix(name)}",

@@ -11,7 +11,7 @@ from catalog.rules.references import MISSING_REFERENCE
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.text.suggest import nearest
-from catalog.tree.paths import ancestors, join
+from catalog.tree.paths import join
 
 _SUBAGENT_TYPE = re.compile(
     r"""subagent_type\\?["'`*]*(?:[ \t]*[:=][ \t]*| (?=["'`][\w:]+-))\**\\?(?:["'`]([^"'`\\\n]{1,100})\\?["'`]|([\w:.-]*\w)(?![\w(\[]))"""
@@ -51,19 +51,15 @@ _NOT_IN_PLUGIN = BAD_PLACEHOLDER.fault(
 )
 
 
-def _scopes(reader: Reader) -> tuple[str, ...]:
-    return (reader.scope, *ancestors(reader.scope))
-
-
 def refer_to_agent(reader: Reader, name: str, span: Span, *, declared: bool = False) -> None:
-    lookup = Lookup(name=name, kinds=("agent",), scopes=_scopes(reader), anywhere=True, loose=True)
+    lookup = Lookup(name=name, kinds=("agent",), scopes=reader.scopes, anywhere=True, loose=True)
     # A bare name may be one of the user's own agents, or another plugin's.
     severity: Severity = "error" if declared and ":" in name else "warning"
     reader.refer(Reference(name, span, "agent", severity, lookup=lookup, declared=declared, delegates=True))
 
 
 def refer_to_skill(reader: Reader, name: str, span: Span, *, preloads: bool = False) -> None:
-    lookup = Lookup(name=name, kinds=("skill", "command"), scopes=_scopes(reader), anywhere=True)
+    lookup = Lookup(name=name, kinds=("skill", "command"), scopes=reader.scopes, anywhere=True)
     severity: Severity = "error" if ":" in name else "warning"
     reader.refer(Reference(name, span, "skill", severity, lookup=lookup, declared=True, automatic=preloads))
 
@@ -135,7 +131,7 @@ def _check_options(reader: Reader) -> None:
 
 def _mention(reader: Reader, name: str, span: Span, kinds: tuple[str, ...], severity: Severity | None = None) -> None:
     # `/health` is a URL more often than another plugin's command, so a bare word is looked for close by only.
-    lookup = Lookup(name=name, kinds=kinds, scopes=_scopes(reader), anywhere=":" in name or "-" in name)
+    lookup = Lookup(name=name, kinds=kinds, scopes=reader.scopes, anywhere=":" in name or "-" in name)
     reader.refer(Reference(name, span, kinds[0], severity, lookup=lookup))
 
 
@@ -149,7 +145,7 @@ def _slash_command(reader: Reader, match: re.Match[str]) -> None:
     in_project = prefix is not None and reader.files.tree.is_folder(join(reader.scope, ".claude/commands", prefix))
     ours = in_project or prefix in reader.files.once(_plugin_names)
     anywhere = not in_project and (":" in name or "-" in name)
-    lookup = Lookup(name=name, kinds=("skill", "command", "workflow"), scopes=_scopes(reader), anywhere=anywhere)
+    lookup = Lookup(name=name, kinds=("skill", "command", "workflow"), scopes=reader.scopes, anywhere=anywhere)
     # Any other may be the user's own, so it takes an order to run it, and a name close to one of ours.
     start = match.start()
     ordered = "-" in name and _RUN_BEFORE.search(reader.text, max(start - 20, 0), start) and not is_placeholder(name)

@@ -31,7 +31,7 @@ from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.syntax.schema import UNKNOWN_TOP_KEY, known_keys
 from catalog.text.suggest import fold, nearest
-from catalog.tree.paths import ancestors, join, parent, stem
+from catalog.tree.paths import join, parent, stem
 
 _SKILL_CALL = re.compile(r"\$([a-z][\w-]*+(?::[a-z][\w-]*+)?)")
 _REQUIRED = frozenset({"name", "description", "developer_instructions"})
@@ -110,8 +110,7 @@ def _refer_to_skills(reader: Reader, document: Document) -> None:
             span, is_elsewhere = document.find(keys, path), path[0] in "/~" or reader.claim.bare
             reader.refer(Reference(path, span, "skill", "warning", paths=paths, declared=True, optional=is_elsewhere))
     for match in _SKILL_CALL.finditer(reader.text):
-        scopes = (reader.scope, *ancestors(reader.scope))
-        lookup = Lookup(name=match[1], kinds=("skill",), scopes=scopes, anywhere=":" in match[1])
+        lookup = Lookup(name=match[1], kinds=("skill",), scopes=reader.scopes, anywhere=":" in match[1])
         reader.refer(Reference(match[1], reader.source.span(*match.span(1)), "skill", None, lookup=lookup))
 
 

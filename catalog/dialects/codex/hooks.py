@@ -9,7 +9,7 @@ from catalog.dialects.kit.reader import Reader
 from catalog.model import Detail, KeyPath, Reference
 from catalog.rules.lint import BROKEN_HOOK
 from catalog.syntax.document import Document
-from catalog.tree.paths import ancestors, join
+from catalog.tree.paths import join
 
 # The manual's way to reach a project's script, since Codex may be started in a subfolder.
 _FROM_GIT_ROOT = re.compile(
@@ -52,7 +52,7 @@ def _refer_to_scripts(reader: Reader, document: Document, keys: KeyPath) -> None
     command = document.text(*keys)[:2000]
     for match in _FROM_GIT_ROOT.finditer(command):
         if not any(reference.text.endswith(match[1]) for reference in reader.references):
-            paths = tuple(join(root, match[1]) for root in (reader.scope, *ancestors(reader.scope)))
+            paths = tuple(join(root, match[1]) for root in reader.scopes)
             span, is_optional = document.find(keys, match[1]), _GUARDED.search(command)
             reader.refer(Reference(match[1], span, "file", None if is_optional else "error", paths, declared=True))
 

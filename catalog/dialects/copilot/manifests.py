@@ -13,7 +13,7 @@ from catalog.rules.lint import IGNORED_SETTING
 from catalog.rules.settings import MISSING_KEY
 from catalog.syntax.document import Document
 from catalog.text import shell
-from catalog.tree.paths import ancestors, basename, join
+from catalog.tree.paths import basename, join
 
 _EDITOR_KEY = IGNORED_SETTING.fault(
     "editor-servers-key", "VS Code reads this file's servers from `servers`, not `{found}`", "Rename the key."
@@ -35,7 +35,7 @@ def read_plugin(reader: Reader) -> None:
 
     def places(text: str) -> dict[str, None]:
         # Some collections keep each file once, higher up, and copy it into the plugin when they publish.
-        bases = (reader.scope, *ancestors(reader.scope)) if plugin.is_sure or re.search(r"[./]", text) else ()
+        bases = reader.scopes if plugin.is_sure or re.search(r"[./]", text) else ()
         spellings = (text, re.sub(r"(?<!\.agent)\.md$", ".agent.md", text))
         return dict.fromkeys(join(base, spelling) for base in bases for spelling in spellings)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from catalog.dialects.copilot.settings import check_hooks
 from catalog.dialects.copilot.tools import check_tool_mentions, read_tools
 from catalog.dialects.kit import hooks, servers
-from catalog.dialects.kit.frontmatter import HeaderRules, facts, raw_value, read_header, tags
+from catalog.dialects.kit.frontmatter import HeaderRules, facts, header_entry, raw_value, read_header, tags
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
@@ -143,14 +143,11 @@ def read_agent(reader: Reader) -> None:
     servers.add_servers(reader, document, "mcp-servers")
     name = _identifier(reader)
     anyone = may_delegate and ("agents" not in document.mapping() or "*" in dict(document.strings("agents")))
-    entry = Entry(
-        name=name,
-        span=document.span("name"),
+    entry = replace(
+        header_entry(reader, document, name),
         title=document.text("name"),
-        description=document.text("description"),
         model=_model(document),
         tags=tags(document),
-        prompt=reader.prompt(),
         placement=Placement(slot="agent", home=".github/agents/"),
         usage=Usage(
             invocations=(
@@ -189,12 +186,9 @@ def read_prompt(reader: Reader) -> None:
     for match in _FOREIGN_ARGUMENTS.finditer(reader.text, reader.body_start) if not inputs else ():
         if not reader.files.in_code(reader.path, match.start()):
             reader.foreign_placeholder(match[0], reader.source.span(*match.span()), "${input:args}")
-    entry = Entry(
-        name=name,
-        span=document.span("name"),
-        description=document.text("description"),
+    entry = replace(
+        header_entry(reader, document, name),
         model=_model(document),
-        prompt=reader.prompt(),
         placement=Placement(slot="command", home=".github/prompts/"),
         usage=Usage(
             invocations=(

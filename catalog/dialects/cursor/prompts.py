@@ -1,10 +1,11 @@
 """Cursor's subagents, commands, rules, and the skills of its plugins."""
 
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
 from catalog.dialects.cursor.tables import HOST
-from catalog.dialects.kit.frontmatter import HeaderRules, facts, raw_value, read_header
+from catalog.dialects.kit.frontmatter import HeaderRules, facts, header_entry, raw_value, read_header
 from catalog.dialects.kit.permissions import left_by_modes
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
@@ -39,12 +40,8 @@ def read_callable(reader: Reader) -> None:
     reader.project_links()
     scan_names(reader)
     name = (document.text("name") if kind == "agent" or reader.claim.form == "plugin" else "") or stem(reader.path)
-    entry = Entry(
-        name=name,
-        span=document.span("name"),
-        description=document.text("description"),
-        model=document.text("model"),
-        prompt=reader.prompt(),
+    entry = replace(
+        header_entry(reader, document, name),
         placement=Placement(slot=kind, home=f".cursor/{kind}s/"),
         usage=Usage(
             invocations=(Invocation("Type in Cursor", f"/{name}"),),

@@ -2,11 +2,12 @@
 
 import json
 import re
+from dataclasses import replace
 
 from catalog.dialects.gemini.extensions import extension_variables, scan_own_paths
 from catalog.dialects.gemini.tools import read_tools
 from catalog.dialects.kit import servers
-from catalog.dialects.kit.frontmatter import HeaderRules, facts, read_header
+from catalog.dialects.kit.frontmatter import HeaderRules, facts, header_entry, read_header
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader
@@ -56,13 +57,9 @@ def _read_local(reader: Reader, document: Document) -> None:
     name = document.text("name").strip() or stem(reader.path)
     if name in BUILT_IN_AGENTS:
         reader.report(_RESERVED.about(Detail(name)), document.span("name"))
-    entry = Entry(
-        name=name,
-        span=document.span("name"),
+    entry = replace(
+        header_entry(reader, document, name),
         title=document.text("display_name"),
-        description=document.text("description"),
-        model=document.text("model"),
-        prompt=reader.prompt(),
         placement=Placement(slot="agent", home=_HOME),
         usage=Usage(
             invocations=(Invocation("Ask for it in Gemini CLI", f"@{name} <request>"),), preloaded="description"

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.dialect import Readers
-from catalog.dialects.kit.frontmatter import HeaderRules, read_header, tags
+from catalog.dialects.kit.frontmatter import HeaderRules, header_entry, read_header, tags
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import callable_usage, folder_name, skill_entry
 from catalog.model import Abilities, Entry, Invocation, Lookup, Placement, Reference, Severity, Span, Usage
 from catalog.rules.parsing import INVALID_SYNTAX
 from catalog.syntax.document import Document
-from catalog.tree.paths import ancestors, basename, join, stem
+from catalog.tree.paths import basename, join, stem
 
 _PROMPT_HEADER = HeaderRules(
     schema="generic-agent", broken="warning", forgives="all", raw_keys=("description", "argument-hint")
@@ -38,7 +38,7 @@ def typed(reader: Reader, text: str) -> tuple[Invocation, ...]:
 
 def refer_by_name(reader: Reader, kind: str, name: str, span: Span, *, delegates: bool = False) -> None:
     """A declared name that the host also looks up in the user's home folder."""
-    lookup = Lookup(name=name, kinds=(kind,), scopes=(reader.scope, *ancestors(reader.scope)), anywhere=True)
+    lookup = Lookup(name=name, kinds=(kind,), scopes=reader.scopes, anywhere=True)
     reader.refer(Reference(name, span, kind, "warning", lookup=lookup, declared=True, delegates=delegates))
 
 
@@ -47,13 +47,9 @@ def agent_entry(reader: Reader, document: Document, name: str, home: str, abilit
     reader.project_links()
     scan_names(reader)
     request = Invocation(f"Ask in {reader.host.label}", f"Use the {name} agent to <task>")
-    return Entry(
-        name=name,
-        span=document.span("name"),
-        description=document.text("description"),
-        model=document.text("model"),
+    return replace(
+        header_entry(reader, document, name),
         tags=tags(document),
-        prompt=reader.prompt(),
         placement=Placement(home, "agent"),
         usage=Usage((request,), "description"),
         abilities=abilities,

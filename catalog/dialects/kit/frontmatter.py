@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Severity
+from catalog.model import Detail, Entry, Severity
 from catalog.rules.parsing import (
     BAD_HEADER_MARKER,
     INVALID_SYNTAX,
@@ -72,6 +72,12 @@ def read_header(reader: Reader, rules: HeaderRules, *, validate: bool = True) ->
     if validate and document.problem is None:
         reader.validate(document, rules.schema, rules.breach)
     return document
+
+
+def header_entry(reader: Reader, document: Document, name: str) -> Entry:
+    """What every host takes from a header and the prompt below it."""
+    description, model = document.text("description"), document.text("model")
+    return Entry(name=name, span=document.span("name"), description=description, model=model, prompt=reader.prompt())
 
 
 def raw_value(document: Document, key: str) -> str:

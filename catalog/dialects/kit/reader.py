@@ -30,7 +30,7 @@ from catalog.rules.settings import MISSING_KEY, UNKNOWN_KEY, UNKNOWN_TOOL
 from catalog.syntax import markdown, quotable, schema
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
-from catalog.tree.paths import basename, join, parent
+from catalog.tree.paths import ancestors, basename, join, parent
 
 _PATTERN = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to|\bpath/file\b|YYYY|-XX\b|NNN|\bxxx+\b", re.IGNORECASE)
 _STAND_IN = re.compile(r"\b(?:your|my|example|foo)\b", re.IGNORECASE)
@@ -69,6 +69,7 @@ class Reader:
         self.folder = parent(path)
         self.claim = claim
         self.scope = claim.scope
+        self.scopes = (claim.scope, *ancestors(claim.scope))  # its own, then each one around it
         self.host = host
         self.files = files
         self.source = files.source(path)

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from catalog.dialects.kit.claim import Claim, misplaced_fault, moved
-from catalog.dialects.kit.frontmatter import HeaderRules, facts, flag, raw_value, tags
+from catalog.dialects.kit.frontmatter import HeaderRules, facts, flag, header_entry, raw_value, tags
 from catalog.dialects.kit.installed_skills import check_as_installed
 from catalog.dialects.kit.prose_references import is_hedged, scan_names
 from catalog.dialects.kit.reader import SKILL_FILE, Reader, is_placeholder
@@ -119,13 +120,9 @@ def skill_entry(
         and not (nested or reader.claim.misplaced)
     ):
         reader.report(_MISMATCH.about(Detail(declared, other=folder)), document.span("name"), mismatch)
-    return Entry(
-        name=name,
-        span=document.span("name"),
-        description=document.text("description"),
-        model=document.text("model"),
+    return replace(
+        header_entry(reader, document, name),
         tags=tags(document),
-        prompt=reader.prompt(),
         placement=Placement(home, "" if nested else "skill"),
         usage=callable_usage(document, invocations)._replace(when_to_use=document.text("when_to_use")),
         outline=Outline(facts(document, "version", "license", "compatibility", "context", "effort")),

@@ -23,7 +23,7 @@ from catalog.rules.references import MISSING_REFERENCE
 from catalog.rules.settings import UNKNOWN_TOOL
 from catalog.syntax.document import Document
 from catalog.text.suggest import nearest
-from catalog.tree.paths import ancestors, join
+from catalog.tree.paths import join
 
 _MAIN_TOOLS = [TOOLS[name] for name in ("read", "edit", "bash", "webfetch", "task")]
 _NOT_TOOLS = ("doom_loop", "external_directory", "plan_enter", "plan_exit", "todoread", "multiedit")
@@ -115,7 +115,7 @@ def refer_by_name(
     """The name may be that of a definition in the user's own folder, so a miss is a warning."""
     if name and not re.search(r"[*?{]", name):
         is_skill = kind == "skill"  # `skills.paths` may add any folder
-        lookup = Lookup(name=name, kinds=(kind,), scopes=(reader.scope, *ancestors(reader.scope)), anywhere=is_skill)
+        lookup = Lookup(name=name, kinds=(kind,), scopes=reader.scopes, anywhere=is_skill)
         span = document.key_span(*keys) if keys[-1] == name else document.find(keys, name)
         paths = (join(reader.scope, ".claude/skills", name, "SKILL.md"),) if is_skill else ()
         reader.refer(
