@@ -14,6 +14,7 @@ from catalog.model import Abilities, Catalog, Entry, Finding
 from catalog.rules import RULES, grading
 from catalog.rules.rule import Graph, Rule
 from catalog.scan import Progress, scan
+from catalog.scan.contents import TreeContents
 from catalog.scan.leftovers import leftovers
 from catalog.syntax.files import Files
 from catalog.tree.base import Tree
@@ -66,6 +67,7 @@ class Session:
             ignored=ignored,
             skipped=tuple(sorted([*found.skipped, *left])),
             paths=files.tree.paths,
+            contents=TreeContents(files.whole_tree, files, found.selection),
             by_id=by_id,
             used_by=graph.used_by,
             members=relations.members(entries),

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from catalog.cli import roots, terminal
+from catalog.levels import Context
 from catalog.reports import json_output, text
 
 
@@ -16,7 +17,7 @@ def command(root: Path, output: str) -> None:
         catalog = project.analyze(progress)
     roots.require_content(catalog, project)
     if output == "json":
-        terminal.say(json_output.dumps(json_output.listing(catalog)))
+        terminal.say(json_output.dumps(json_output.listing(Context(catalog))))
     else:
         terminal.say(text.listing(catalog))
         terminal.say(text.skipped(catalog.skipped, verbose=True))

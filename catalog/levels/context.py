@@ -2,20 +2,36 @@
 
 from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 
 from catalog.graph.copies import Copy, find_copies
 from catalog.levels.blocks import Link
-from catalog.model import BUILTIN, CAPABILITIES, Catalog, Entry, Reference
+from catalog.levels.history import recent_commits
+from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
 from catalog.tree import source_links
 
 _FAULT_DEPTH = 3
 
 
+class Published(NamedTuple):
+    """What a site holds besides its entries' pages. A terminal has none of the first two to link to."""
+
+    bundled_files: bool = False
+    downloads: bool = False
+    history: bool = True
+    site_url: str = ""
+
+
 class Context:
-    def __init__(self, catalog: Catalog, source_url: str = "") -> None:
+    def __init__(self, catalog: Catalog, source_url: str = "", published: Published | None = None) -> None:
         """`source_url` is where the root's files can be seen on the web."""
         self.catalog = catalog
+        self.published = published or Published()
         self._source_url = source_url
+
+    @cached_property
+    def commits(self) -> dict[str, list[Commit]]:
+        return recent_commits(self.catalog) if self.published.history else {}
 
     @cached_property
     def copies(self) -> dict[str, list[Copy]]:

@@ -4,11 +4,13 @@
 from catalog.model.access import Access, Widening, without_repeats
 from catalog.model.basics import SEVERITIES, SITE_MARKER, TOP, CatalogError, Category, KeyPath, Severity, Span, record
 from catalog.model.catalog import Catalog, Clash, Reach
+from catalog.model.contents import Checkout, Commit, Contents, FileFacts, FileForm
 from catalog.model.entry import (
     BUILTIN,
     CAPABILITIES,
     Abilities,
     Command,
+    Document,
     Entry,
     Hidden,
     Invocation,

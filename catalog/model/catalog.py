@@ -1,9 +1,11 @@
 """The result of an analysis."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import field
 from typing import NamedTuple
 
 from catalog.model.basics import Severity, record
+from catalog.model.contents import Contents
 from catalog.model.entry import Entry
 from catalog.model.fault import Fault
 from catalog.model.finding import Finding, RulePage, Skipped
@@ -32,6 +34,7 @@ class Catalog:
     findings: tuple[Finding, ...]
     skipped: tuple[Skipped, ...]
     paths: Sequence[str]  # of every file in the tree
+    contents: Contents = field(compare=False, repr=False)
     by_id: Mapping[str, Entry]
     used_by: Mapping[str, tuple[str, ...]]
     members: Mapping[str, tuple[str, ...]]  # of plugins, marketplaces and teams

@@ -101,6 +101,14 @@ class Prompt(NamedTuple):
     language: str = "markdown"
 
 
+class Document(NamedTuple):
+    """Markdown that is part of an entry, without its header."""
+
+    path: str
+    text: str
+    links: tuple[tuple[str, str], ...] = ()  # each as written, and the path that it leads to, which may be empty
+
+
 class Placement(NamedTuple):
     """How an entry stands among the others."""
 
@@ -195,4 +203,6 @@ class Entry:
     settings: tuple[Setting, ...] = field(default=(), hash=False)
     references: tuple[Reference, ...] = ()
     bundled: tuple[str, ...] = ()  # paths of the files that belong to it
+    documents: tuple[Document, ...] = ()
+    owners: tuple[str, ...] = ()
     notes: Notes = Notes()

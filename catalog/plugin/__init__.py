@@ -131,7 +131,7 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         job, settings = self._job, self._site.settings
         pages = [file.page for file in self._handwritten if file.page]
         articles = [handwritten.article(page, settings) for page in pages]
-        listing = json_output.dumps(json_output.listing(job.catalog), None) + "\n"
+        listing = json_output.dumps(json_output.listing(self._site.context), None) + "\n"
         with _reported():
             self._site.write_files(job.destination, job.workers, articles, listing)
         if not settings.embedded:

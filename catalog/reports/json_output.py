@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from catalog.model import Access, Catalog, Entry, Finding, Skipped, without_repeats
+from catalog.levels.context import Context
+from catalog.levels.history import date_of
+from catalog.model import Access, Commit, Entry, Finding, Skipped, without_repeats
 from catalog.text.cost import cost
 
 BROWSE_URL = "browse/index.html"
@@ -15,8 +17,9 @@ def dumps(data: Any, indent: int | None = 2) -> str:
     return json.dumps(data, indent=indent)
 
 
-def listing(catalog: Catalog) -> dict[str, Any]:
-    return {"version": 1, "browse_url": BROWSE_URL, "entries": [_entry(entry, catalog) for entry in catalog.entries]}
+def listing(context: Context) -> dict[str, Any]:
+    entries = [_entry(entry, context) for entry in context.catalog.entries]
+    return {"version": 1, "browse_url": BROWSE_URL, "entries": entries}
 
 
 def check(findings: Iterable[Finding], skipped: Iterable[Skipped]) -> dict[str, Any]:
@@ -43,7 +46,12 @@ def access(item: Access) -> dict[str, Any]:
     return {"type": item.type, "value": item.value, "path": item.path, "line": item.span.line}
 
 
-def _entry(entry: Entry, catalog: Catalog) -> dict[str, Any]:
+def _changed(commit: Commit) -> dict[str, str]:
+    return {"date": date_of(commit), "author": commit.author, "commit": commit.id}
+
+
+def _entry(entry: Entry, context: Context) -> dict[str, Any]:
+    catalog = context.catalog
     return {
         "id": entry.id,
         "kind": entry.kind,
@@ -54,6 +62,11 @@ def _entry(entry: Entry, catalog: Catalog) -> dict[str, Any]:
         "url": entry.url,
         "basic": entry.basic,
         "group": entry.group or None,
+        "model": entry.model,
+        "tags": list(entry.tags),
+        "status": entry.notes.status,
+        "owners": list(entry.owners),
+        "changed": next(map(_changed, context.commits.get(entry.id, ())), None),
         "capabilities": list(entry.abilities.capabilities),
         "reaches": [
             {"capability": way.capability, "through": list(way.chain)} for way in catalog.reach.get(entry.id, ())

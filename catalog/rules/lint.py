@@ -57,6 +57,8 @@ def _is_opened(files: Files, path: str, home: re.Match[str]) -> bool:
         return False
     found = header.split(text)
     is_setting = not path.endswith((".md", ".mdc")) or bool(found and start < found.end)
+    if text.endswith('."', 0, start):  # a key, by which a person's own settings name a project
+        return False
     return is_setting or _OPENS.search(text, max(start - 60, 0), start) is not None
 
 

@@ -13,9 +13,10 @@ from catalog.model import Detail, Entry, Finding, Skipped, worst_first
 from catalog.rules.lint import internal_error
 from catalog.rules.parsing import BAD_HEADER_MARKER, MISSING_HEADER, UNCLOSED_FENCE, UNCLOSED_HEADER, WRONG_ENCODING
 from catalog.rules.references import BROKEN_LINK
-from catalog.scan import identity, sidecars
+from catalog.scan import documents, identity, sidecars
 from catalog.scan.claims import claim_all, empty_file
 from catalog.scan.hosts import assign_hosts
+from catalog.scan.owners import assign_owners
 from catalog.scan.selection import Selection
 from catalog.scan.softening import soften
 from catalog.syntax import header, quotable
@@ -61,7 +62,9 @@ def scan(files: Files, config: Config, dialects: Dialects, progress: Progress | 
         if progress:
             progress("Reading", done + 1, len(claims.taken))
     entries = sidecars.attach(entries, claims.sidecars, files, dialects, findings)
-    return Scan(identity.assign(assign_hosts(entries, files, dialects)), findings, claims.skipped, claims.selection)
+    entries = assign_owners(identity.assign(assign_hosts(entries, files, dialects)), files)
+    entries = documents.attach(entries, files, claims.selection, findings)
+    return Scan(entries, findings, claims.skipped, claims.selection)
 
 
 def _linked(entry: Entry, links: tuple[str, ...]) -> Entry:

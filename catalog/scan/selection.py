@@ -70,6 +70,12 @@ class Selection:
             return f"in the built site {site}/"
         return self.ignoring(path) if self.is_ignored(path) else ""
 
+    def privacy(self, path: str) -> str:
+        """Why a file that is part of an entry is not for publishing; empty if it is."""
+        if matches(self._config.exclude, path):
+            return "it matches `exclude`"
+        return "git ignores it" if self.is_ignored(path) and not matches(self._config.include, path) else ""
+
     def is_ignored(self, path: str) -> bool:
         # As in git, `.gitignore` has no say over a tracked file.
         return bool(self.ignoring(path)) and not self._files.whole_tree.is_tracked(path)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,6 +17,9 @@ _INLINE_LINK = re.compile(
 )
 _LINK_DEFINITION = re.compile(r"\n\[[^\]\n^]{1,200}\]:[ \t]+<?([^\s<>]{1,500})>?[ \t]*(?=\n|\Z|[\"'])")
 _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[#/?]|www\.")
+_HEADING_LINK = re.compile(r"\]\(([^\s()#]{0,500}+)#([^\s()]{1,200}+)\)")
+_HEADING = re.compile(r"^[ >*-]{0,9}#{1,6}[ \t]++([^\n]{1,300}+)|^([^\n]{1,300}+)\n(?:=++|--++) *+$", re.MULTILINE)
+_NAMED_PLACE = re.compile(r"""(?:\b(?:id|name)=["']?|\{#)([^\s"'>}]{1,200})""")
 _TICKS = re.compile(r"`+")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
@@ -41,6 +45,32 @@ def relative_links(text: str, start: int = 0) -> Iterator[RelativeLink]:
             if not _NOT_RELATIVE.match(match[group]):
                 written = re.split(r"[#?]", match[group], maxsplit=1)[0]
                 yield RelativeLink(written, unquote(written), match.start(group))
+
+
+def links_to_headings(text: str) -> Iterator[tuple[RelativeLink, str]]:
+    """Each with its fragment. The path is empty for a heading of the same text."""
+    for match in _HEADING_LINK.finditer(text) if "#" in text else ():
+        if not _NOT_RELATIVE.match(match[1]):
+            yield RelativeLink(match[1], unquote(match[1]), match.start(1)), match[2]
+
+
+def anchor(heading: str) -> str:
+    """As GitHub makes them, since that is what authors link to."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
+def anchors(text: str) -> tuple[str, ...]:
+    """Whatever a fragment might name, in code too, so that a miss is sure."""
+    found = dict.fromkeys(("top", *(name.lower() for name in _NAMED_PLACE.findall(text))))
+    seen: Counter[str] = Counter()
+    for match in _HEADING.finditer(text):
+        plain = re.sub(r"\]\([^)]*\)|</?\w[^>]*>|&\w+;| #+$", "", (match[1] or match[2]).strip())
+        for name in {anchor(plain), anchor(match[1] or match[2]), anchor(re.sub(r"\b_+|_+\b", "", plain))}:
+            found[f"{name}-{seen[name]}" if seen[name] else name] = None
+            # GitHub keeps the selector that follows some emoji, and most authors cannot see it.
+            found["\ufe0f" + name] = None
+            seen[name] += 1
+    return tuple(found)
 
 
 class CodeMap:

@@ -3,12 +3,12 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from catalog import limits
-from catalog.model import CatalogError, Detail, Fault
+from catalog.model import CatalogError, Checkout, Commit, Detail, Fault
 from catalog.tree.litter import is_litter
 from catalog.tree.paths import ancestors
 
@@ -95,6 +95,16 @@ class Tree(ABC):
     def is_tracked(self, path: str) -> bool:
         """Whether git is known to track the file, or the link that the path leads through."""
         return False
+
+    def checkout_folder(self, path: str) -> str:
+        """The folder, with its slash, of the clone or submodule that holds the path; empty for the root's own."""
+        return ""
+
+    def checkout(self, path: str) -> Checkout:
+        return Checkout(self.checkout_folder(path))
+
+    def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
+        return {}
 
     def real_path(self, path: str) -> str:
         """The file that a path leads to through links."""

@@ -2,11 +2,12 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from catalog import limits
-from catalog.model import SITE_MARKER, CatalogError, Detail, Fault
+from catalog.model import SITE_MARKER, CatalogError, Checkout, Commit, Detail, Fault
 from catalog.tree import git
 from catalog.tree.base import (
     BUILT_SITE,
@@ -18,6 +19,7 @@ from catalog.tree.base import (
     Unreadable,
     check_file_count,
 )
+from catalog.tree.history import latest_commits
 from catalog.tree.paths import ancestors
 
 _DENIED = Fault("unreadable-file", "file-denied", "The file cannot be read: {other}", "Check its permissions.")
@@ -38,6 +40,26 @@ class DiskTree(Tree):
     def is_tracked(self, path: str) -> bool:
         link = next((folder for folder in ancestors(path) if folder in self.listing.links), None)
         return self.indexes.has_file(link or path)
+
+    def checkout_folder(self, path: str) -> str:
+        found = self.indexes.locate(path)
+        return path.removesuffix(found[1]) if found and not found[0].prefix else ""
+
+    def checkout(self, path: str) -> Checkout:
+        found = self.indexes.locate(path)
+        return Checkout(self.checkout_folder(path), found[0].prefix, found[0].remote) if found else Checkout("")
+
+    def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
+        by_index: dict[git.Index, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for path in paths:
+            if (found := self.indexes.locate(self.real_path(path))) and found[0].staged(found[1]):
+                by_index[found[0]][found[1]].append(path)
+        return {
+            path: commits
+            for index, own in by_index.items()
+            for spelt, commits in latest_commits(index.top, index.prefix, own).items()
+            for path in own[spelt]
+        }
 
     def read_file(self, path: str) -> bytes:
         try:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from catalog.tree.paths import ancestors, parent
+from catalog.tree.source_links import web_address
 
 LINK, SUBMODULE = "120000", "160000"  # file modes
 
@@ -65,6 +66,14 @@ class Index:
             return {}
         records = (record.partition("\t") for record in listed.split("\0")[:-1])
         return {_composed(path): Staged(*facts.split()[:2]) for facts, _, path in records}
+
+    @cached_property
+    def remote(self) -> str:
+        """Where `origin` is on the web."""
+        try:
+            return web_address(os.fsdecode(run(self.top, "config", "--get", "remote.origin.url").stdout).strip())
+        except OSError:
+            return ""
 
     def staged(self, path: str) -> Staged | None:
         return self.files.get(_composed(path))

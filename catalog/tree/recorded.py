@@ -85,6 +85,13 @@ class RecordedTree:
     def named(self, name: str) -> Sequence[str]:
         return self._ask(Tree.named, name)
 
+    def checkout_folder(self, path: str) -> str:
+        return self._ask(_checkout_folder, path)
+
 
 def _location(tree: Tree, _: str) -> tuple[str, ...]:
     return tree.location
+
+
+def _checkout_folder(tree: Tree, path: str) -> str:
+    return tree.checkout_folder(path)

@@ -20,13 +20,19 @@ def address(folder: str, path: str, line: int = 0) -> str:
     return folder + quote(path, errors="surrogateescape") + (f"{plain}#L{line}" if line else "")
 
 
-def file_viewer(remote: str) -> str:
-    """The address to which a commit and a path are added, on a service that we know. A remote's password is left out."""
+def web_address(remote: str) -> str:
+    """A remote's address for a browser, without its password. Empty for a remote that is a folder."""
     found = _REMOTE.fullmatch(remote)
-    if not found:
-        return ""
-    site = found["site"] or found["ssh"] or found["scp"]
+    return (
+        f"{found['web'] or 'https'}://{found['site'] or found['ssh'] or found['scp']}/{found['path']}" if found else ""
+    )
+
+
+def file_viewer(remote: str) -> str:
+    """The address to which a commit and a path are added, on a service that we know."""
+    repository = web_address(remote)
+    site = urlsplit(repository).netloc
     for service, variable, viewer in (("github", "GITHUB_SERVER_URL", "blob"), ("gitlab", "CI_SERVER_URL", "-/blob")):
-        if site.startswith(f"{service}.") or site == urlsplit(os.environ.get(variable, "")).netloc:
-            return f"{found['web'] or 'https'}://{site}/{found['path']}/{viewer}/"
+        if site and (site.startswith(f"{service}.") or site == urlsplit(os.environ.get(variable, "")).netloc):
+            return f"{repository}/{viewer}/"
     return ""

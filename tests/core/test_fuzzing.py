@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import catalog_of
 
+from catalog.levels import Context
 from catalog.reports import json_output, text
 from catalog.syntax import markdown
 from catalog.syntax.files import Files
@@ -64,7 +65,7 @@ def test_a_damaged_file_is_read_and_reported(path):
         texts = {name: Source(name, written.removeprefix("\ufeff")).text for name, written in files.items()}
         assert all(lies_inside(span, texts[name]) for name, span in spans), content
         assert "\n".join([*text.findings(catalog.findings, verbose=True), *text.listing(catalog), "."]).encode()
-        assert json_output.dumps(json_output.listing(catalog)).encode()
+        assert json_output.dumps(json_output.listing(Context(catalog))).encode()
 
 
 def parsed(extension, content):

@@ -110,7 +110,8 @@ HOST_WORDS = host_words()
 
 def test_nothing_outside_the_dialects_names_a_host():
     named = {path.as_posix(): hosts_named(module) for path, part, module in MODULES if part != "dialects"}
-    del named["catalog/cli/ci/workflows.py"]  # GitHub Actions shares `.github` with Copilot
+    # GitHub's own workflows and CODEOWNERS share `.github` with Copilot.
+    del named["catalog/cli/ci/workflows.py"], named["catalog/scan/owners.py"]
     assert {path: words for path, words in named.items() if words} == {}
 
 

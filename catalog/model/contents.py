@@ -1,0 +1,42 @@
+"""What outputs may ask about the files behind a catalogue. It is looked up only when they do."""
+
+from collections.abc import Collection, Mapping
+from typing import Literal, NamedTuple, Protocol
+
+FileForm = Literal["text", "image", "binary"]
+
+
+class Commit(NamedTuple):
+    """It holds no address, so any of it may be published."""
+
+    time: int  # the author's
+    id: str
+    author: str
+    subject: str
+
+
+class Checkout(NamedTuple):
+    """The repository that some of the files are in."""
+
+    folder: str  # of those files, from the root, with its slash; empty for the root's own repository
+    inside: str = ""  # what leads from the repository's top to that folder, with its slash
+    remote: str = ""  # its address on the web, with no password; empty if there is none
+
+
+class FileFacts(NamedTuple):
+    form: FileForm
+    size: int
+    digest: str
+    withheld: str = ""  # why its bytes may not be published
+
+
+class Contents(Protocol):
+    def read(self, path: str) -> bytes:
+        """As it is saved, secrets included. Only for a file that `facts` does not withhold."""
+
+    def facts(self, path: str) -> FileFacts: ...
+
+    def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
+        """The latest few of each file, newest first. A file is left out where git cannot tell."""
+
+    def checkout(self, path: str) -> Checkout: ...

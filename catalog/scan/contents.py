@@ -1,0 +1,60 @@
+"""The files behind a catalogue, and which of them may be published as they are."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+
+from catalog.model import Checkout, Commit, FileFacts, FileForm
+from catalog.scan.selection import Selection
+from catalog.syntax import credentials
+from catalog.syntax.assigned_secrets import holds_a_secret
+from catalog.syntax.files import Files
+from catalog.syntax.source import Source
+from catalog.tree.base import Tree, Unreadable
+from catalog.tree.paths import basename
+
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
+_SECRET = "it seems to hold a credential"
+
+
+class TreeContents:
+    def __init__(self, tree: Tree, files: Files, selection: Selection) -> None:
+        self._tree, self._files, self._selection = tree, files, selection
+
+    def read(self, path: str) -> bytes:
+        return self._tree.read(path)
+
+    def facts(self, path: str) -> FileFacts:
+        # A link must not bring out what would be withheld under its own name.
+        for name in dict.fromkeys((path, self._tree.real_path(path))):
+            if reason := self._selection.privacy(name) or ("it is a dot-file" if basename(name)[0] == "." else ""):
+                return FileFacts("binary", 0, "", reason)
+        return self._files.once(_facts, path)
+
+    def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
+        found = self._tree.commits(paths)
+        shown = {commit: _without_credentials(commit) for commit in {one for own in found.values() for one in own}}
+        return {path: tuple(shown[commit] for commit in own) for path, own in found.items()}
+
+    def checkout(self, path: str) -> Checkout:
+        return self._tree.checkout(path)
+
+
+def _without_credentials(commit: Commit) -> Commit:
+    author, subject = (credentials.mask(text, credentials.find(text)) for text in (commit.author, commit.subject))
+    return commit._replace(author=author, subject=subject)
+
+
+def _facts(files: Files, path: str) -> FileFacts:
+    try:
+        data = files.read(path)
+    except Unreadable as failure:
+        return FileFacts("binary", 0, "", failure.reason)
+    form: FileForm = "text"
+    try:
+        source = Source.decode(path, data)
+        is_secret = bool(source.credentials) or holds_a_secret(path, source.text)
+    except Unreadable:
+        form = "binary"
+        is_secret = bool(credentials.find(data.decode("latin-1"))) or holds_a_secret(path, "")
+    form = "image" if path.lower().endswith(_IMAGES) else form
+    return FileFacts(form, len(data), hashlib.sha256(data).hexdigest(), _SECRET if is_secret else "")

@@ -1,0 +1,119 @@
+"""The Markdown that is part of an entry: a skill's guides, and a plugin's README."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import unquote
+
+from catalog.dialects.kit.reader import is_placeholder
+from catalog.model import Detail, Document, Entry, Finding
+from catalog.rules.references import MISSING_REFERENCE
+from catalog.scan.selection import Selection
+from catalog.syntax import header, markdown, quotable, secrets
+from catalog.syntax.files import Files
+from catalog.syntax.samples import is_shown_only
+from catalog.text.suggest import nearest
+from catalog.tree.paths import basename, join, leaves_root, parent
+
+ENDINGS = (".md", ".markdown")
+_DEAD_LINK = MISSING_REFERENCE.fault(
+    "dead-link-in-document", "The linked file `{found}` does not exist", "Add it, or remove the link.", "note"
+)
+_DEAD_ANCHOR = MISSING_REFERENCE.fault(
+    "dead-anchor", "The link `{found}` names a heading that does not exist", "Mend it, or add the heading.", "note"
+)
+
+
+def attach(entries: list[Entry], files: Files, selection: Selection, findings: list[Finding]) -> list[Entry]:
+    defined = {entry.path for entry in entries}
+    done = []
+    for entry in entries:
+        paths = [
+            path for path in _paths(entry, files) if path not in defined and not _is_private(path, files, selection)
+        ]
+        documents = tuple(files.once(_document, path, _home(entry)) for path in paths if not files.failure(path))
+        done.append(replace(entry, documents=documents) if documents else entry)
+        if documents or entry.placement.stands_for_folder:
+            findings += _unreported_faults(done[-1], files)
+    return done
+
+
+def _is_private(path: str, files: Files, selection: Selection) -> bool:
+    real = files.whole_tree.real_path(path)
+    return bool(selection.privacy(path) or selection.privacy(real)) or not real.lower().endswith(ENDINGS)
+
+
+def _paths(entry: Entry, files: Files) -> Iterator[str]:
+    if entry.placement.stands_for_folder:
+        yield from (path for path in entry.bundled if path.lower().endswith(ENDINGS))
+    elif entry.placement.owns_scope:
+        names = (name for name in files.tree.children(entry.scope) if name.lower() == "readme.md")
+        yield from filter(files.tree.is_file, (join(entry.scope, name) for name in names))
+
+
+def _unreported_faults(entry: Entry, files: Files) -> Iterator[Finding]:
+    """A dialect may have judged some of these links already, and has judged the files that the definition links to."""
+    judged = {(one.path or entry.path, one.span.start) for one in entry.references}
+    for path in (document.path for document in entry.documents):
+        faults = (*files.once(_dead_links, path, _home(entry)), *files.once(_dead_anchors, path, _home(entry)))
+        yield from (replace(one, entry=entry.id) for one in faults if (path, one.span.start) not in judged)
+    if entry.path and entry.placement.stands_for_folder:
+        yield from files.once(_dead_anchors, entry.path, _home(entry))
+
+
+def _home(entry: Entry) -> str:
+    return entry.scope if entry.placement.owns_scope else parent(entry.path or "")
+
+
+def _document(files: Files, path: str, home: str) -> Document:
+    text = files.source(path).text
+    top = header.split(text)
+    # As with a prompt, the header is left out, since settings may hold secrets.
+    is_sound = top and top.opened and top.closed
+    body = text[top.body_start :] if top and is_sound else quotable.prose(text) if top else text
+    links = {link.written: _target(files, path, home, link.path) for link in markdown.relative_links(body)}
+    return Document(path, secrets.mask(body, prose=True), tuple(links.items()))
+
+
+def _target(files: Files, source: str, home: str, link: str) -> str:
+    """Authors also count from the skill's folder, and the model that reads the link finds that too."""
+    found = map(files.tree.find, (join(parent(source), link), join(home, link)))
+    return next((path for path in found if path is not None), "")
+
+
+def _dead_links(files: Files, path: str, home: str) -> tuple[Finding, ...]:
+    source, found = files.source(path), []
+    dead = {written for written, target in files.once(_document, path, home).links if not target}
+    for link in markdown.relative_links(source.text) if dead else ():
+        place = join(parent(path), link.path)
+        is_a_file = "." in basename(link.path).strip(".") and not is_placeholder(link.path) and not leaves_root(place)
+        if link.written in dead and is_a_file and _is_meant(files, path, link.start):
+            near = nearest(basename(place), files.tree.children(parent(place)), typos_only=True)
+            detail = Detail(link.written, suggestions=tuple(join(parent(link.written), name) for name in near))
+            span = source.span(link.start, link.start + len(link.written))
+            found.append(Finding.of(_DEAD_LINK.about(detail), path, span))
+    return tuple(found)
+
+
+def _dead_anchors(files: Files, path: str, home: str) -> tuple[Finding, ...]:
+    source, found = files.source(path), []
+    for link, fragment in markdown.links_to_headings(source.text):
+        target = _target(files, path, home, link.path) if link.path else path
+        if not target.lower().endswith(ENDINGS) or is_placeholder(fragment):
+            continue
+        anchors = files.once(_anchors, target)
+        if unquote(fragment).lower() not in anchors and _is_meant(files, path, link.start):
+            written = f"{link.written}#{fragment}"
+            near = tuple(f"{link.written}#{name}" for name in nearest(fragment, anchors, limit=1))
+            span = source.span(link.start, link.start + len(written))
+            found.append(Finding.of(_DEAD_ANCHOR.about(Detail(written, suggestions=near)), path, span))
+    return tuple(found)
+
+
+def _anchors(files: Files, path: str) -> tuple[str, ...]:
+    return markdown.anchors(files.source(path).text)
+
+
+def _is_meant(files: Files, path: str, offset: int) -> bool:
+    """A template's links lead somewhere only once it has been copied."""
+    is_template = "template" in path.lower() or "/assets/" in path
+    return not (is_template or files.in_code(path, offset) or is_shown_only(files, path, offset))

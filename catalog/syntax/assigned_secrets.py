@@ -1,0 +1,62 @@
+"""Whether a file that would be published byte for byte sets a password or a key. Masking it would break it."""
+
+import re
+from collections.abc import Iterator
+
+from catalog.syntax import header, secrets
+from catalog.syntax.excerpts import is_prose_file
+from catalog.syntax.files import DATA_ENDINGS
+
+_SECRET_FILE = re.compile(
+    r"(?:\.(?:pem|key|p12|pfx|jks|keystore|kdbx|env)|(?:^|/)(?:id_(?:rsa|dsa|ecdsa|ed25519)|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|txt))?))$",
+    re.IGNORECASE,
+)
+_NAME = (
+    r"(?:token|secret|passw(?:or)?d|passphrase|pwd|pass|(?:api|access|private|secret|_)[_-]?key|authorization|cookie)"
+)
+_VALUE = r"[\w+/=.~!@#%^&*-]{6,200}+"
+_SCHEME = r"(?:(?:bearer|basic|token) )?"
+_NAMED = re.compile(
+    rf"""{_NAME}["']?\]?(?:: ?\w{{1,9}})? *+(?::=|=>|:-|[:=,]|\|\||\?\?) *+[bfr]?(["']?){_SCHEME}({_VALUE})(?![(\[{{$<])"""
+    rf"""|(?:-{_NAME}[ =]|\bbearer |(?:\s-u|--user) [^\s:]{{1,99}}:|://[^\s/:@]{{1,99}}:(?=[^\s/@]++@))(["']?)([\w+/=.~!#%^&*-]{{6,200}}+)""",
+    re.IGNORECASE,
+)
+_STAND_IN = re.compile(
+    r"example|sample|placeholder|redacted|dummy|fake|your|change|replace|test|here|xxx|\*\*\*|\.\.\.|123456|abc123"
+    r"|^(?:my|some|the|new|old|secure|super)?[_-]?(?:secret|pass(?:word)?|token)\d*$|^(?-i:[A-Z][A-Z\d_]+)$",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\s\"',:=\[\]{}]+")
+
+
+def holds_a_secret(path: str, text: str) -> bool:
+    """Prose is published as a page anyway, so only its header counts."""
+    if _SECRET_FILE.search(path):
+        return True
+    is_settings = path.lower().endswith(DATA_ENDINGS)
+    if is_prose_file(path):
+        top = header.split(text)
+        text, is_settings = text[: top.end] if top else "", True
+    values = (*_named_values(text), *(_values_under_secret_keys(text) if is_settings else ()))
+    return any(not _STAND_IN.search(value) for value in values)
+
+
+def _named_values(text: str) -> Iterator[str]:
+    for match in _NAMED.finditer(text):
+        quote, value = match.group(1, 2) if match[2] else match.group(3, 4)
+        # Unquoted, a value may be a variable's name. Quoted, it may be a word that names a kind of token.
+        if _is_opaque(value) or (quote and "pass" in match[0].removesuffix(value).lower()):
+            yield value
+
+
+def _values_under_secret_keys(text: str) -> Iterator[str]:
+    masked = secrets.mask(text)
+    for word in _WORD.finditer(text) if masked != text else ():
+        if masked[word.start()] == "*" and "$" not in word[0] and "//" not in word[0] and _is_opaque(word[0]):
+            yield word[0]
+
+
+def _is_opaque(value: str) -> bool:
+    """Letters and digits run together, as they rarely do in a name or a version."""
+    runs = re.findall(r"[^\W_]{6,}", value)
+    return any(not run.isalpha() and not run.isdigit() and not re.fullmatch(r"[a-zA-Z]+\d{1,3}", run) for run in runs)
