@@ -1,14 +1,19 @@
 // Turns a static listing into search results with filters. The URL holds the whole state.
-(() => {
+(function start() {
   "use strict";
+  // Another theme may run our scripts again, and in any order.
+  if (!window.catalogSearch) return addEventListener("catalog-script", start, { once: true });
   const { element, row, NOTHING, FAILED } = window.catalogSearch;
   const PAGE = 30;
   const FEW = 6;
   const browse = document.querySelector(".cat-browse");
+  if (!browse || browse.isStarted) return;
+  browse.isStarted = true;
   const [input, filters, list, status] = ["input", ".cat-filters", ".cat-rows", ".cat-status"].map((part) => browse.querySelector(part));
   const home = new URL(`${document.querySelector(".cat").dataset.root}browse/index.html`, location.href);
   const more = element("div", { class: "cat-pager" });
   const unfolded = new Set();
+  const path = location.pathname;
   let state;
   let turn = 0;
 
@@ -125,6 +130,7 @@
     stops[stops.indexOf(event.target) + step]?.focus();
   });
   addEventListener("popstate", () => {
+    if (!browse.isConnected || location.pathname !== path) return;
     readUrl();
     draw(true);
   });

@@ -1,6 +1,7 @@
 // The query side of catalog/search/, step for step. A browser test holds the two to one order.
 (() => {
   "use strict";
+  if (window.catalogRanking) return;
   const PREFIX_WEIGHT = 0.7;
   const TYPO_WEIGHT = 0.6;
   const EXPANSIONS = 12;
@@ -199,4 +200,5 @@
   }
 
   window.catalogRanking = { open: () => load("documents", (data) => new Index(data)), isCjk, CJK };
+  dispatchEvent(new Event("catalog-script"));
 })();

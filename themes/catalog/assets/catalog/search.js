@@ -1,10 +1,13 @@
 // The search dialog of every page, and the rows that it shares with the browse page. Authors' text only becomes text nodes.
-(() => {
+(function start() {
   "use strict";
+  // Another theme may run our scripts again, and in any order.
+  if (window.catalogSearch) return;
+  if (!window.catalogRanking) return addEventListener("catalog-script", start, { once: true });
   const { open, isCjk, CJK } = window.catalogRanking;
   const SHOWN = 8;
   const WORD = new RegExp(`(${CJK}+|(?:(?!${CJK})[\\p{L}\\p{N}\\p{M}])+[+#]*)`, "u");
-  const frame = document.querySelector(".cat");
+  const frame = () => document.querySelector(".cat");
 
   function element(tag, attributes, ...children) {
     const made = document.createElement(tag);
@@ -33,7 +36,7 @@
     const pills = states.filter(Boolean).map((state) => element("span", { class: `cat-pill cat-${state}` }, state));
     return element(
       "a",
-      { class: "cat-row", href: frame.dataset.root + card.url, ...(card.id === null ? {} : { "data-entry": card.id }) },
+      { class: "cat-row", href: frame().dataset.root + card.url, ...(card.id === null ? {} : { "data-entry": card.id }) },
       element("span", { class: "cat-row-head" }, element("strong", {}, ...name), " ", element("span", { class: "cat-row-about" }, about.join(" · ")), " ", ...pills),
       element("span", { class: "cat-row-text" }, ...text),
     );
@@ -85,7 +88,7 @@
       input.setAttribute("aria-expanded", cards.length > 0);
       choose(0);
       const count = found.documents.length;
-      const all = element("a", { href: `${frame.dataset.root}browse/index.html?${new URLSearchParams({ q: query })}` }, `${count.toLocaleString("en")} result${count === 1 ? "" : "s"}, with filters`);
+      const all = element("a", { href: `${frame().dataset.root}browse/index.html?${new URLSearchParams({ q: query })}` }, `${count.toLocaleString("en")} result${count === 1 ? "" : "s"}, with filters`);
       status.replaceChildren(count ? all : query.trim() ? NOTHING : "Arrow keys choose a result, Enter opens it, and Escape closes this.");
     }
 
@@ -102,15 +105,15 @@
     dialog.addEventListener("click", (event) => {
       if (event.target === dialog || event.target.closest("a")) dialog.close();
     });
-    frame.append(dialog);
+    frame().append(dialog);
     refresh();
     return dialog;
   }
 
   function startSearch() {
-    let input = frame.querySelector(".cat-query input");
+    let input = frame().querySelector(".cat-query input");
     if (!input) {
-      const dialog = frame.querySelector(".cat-dialog") ?? makeDialog();
+      const dialog = frame().querySelector(".cat-dialog") ?? makeDialog();
       if (!dialog.open) dialog.showModal();
       input = dialog.firstChild;
     }
@@ -118,14 +121,14 @@
     input.select();
   }
 
-  for (const button of frame.querySelectorAll(".cat-find")) button.addEventListener("click", startSearch);
+  addEventListener("click", (event) => event.target.closest?.(".cat-find") && startSearch());
   // Captured, so that it comes before another theme's own search.
   addEventListener(
     "keydown",
     (event) => {
       const isTyping = event.target.closest?.("input:not([type=checkbox]), textarea, select, [contenteditable]");
       const isCommand = event.ctrlKey || event.metaKey;
-      if (frame.isConnected && (isCommand ? event.key === "k" : event.key === "/" && !isTyping)) {
+      if (frame() && (isCommand ? event.key === "k" : event.key === "/" && !isTyping)) {
         event.preventDefault();
         event.stopImmediatePropagation();
         startSearch();
@@ -135,4 +138,5 @@
   );
 
   window.catalogSearch = { element, row, NOTHING, FAILED };
+  dispatchEvent(new Event("catalog-script"));
 })();
