@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from jinja2 import FileSystemLoader
 
 from catalog.levels import Context
+from catalog.model import Entry
 from catalog.scan import Progress
 from catalog.site import entries, feeds, health, overview, permissions
 from catalog.site.cache import digest
 from catalog.site.destination import Destination
 from catalog.site.pages import Page
-from catalog.site.rendering import outputs, write_pages
+from catalog.site.rendering import outputs, page_html, write_pages
 from catalog.site.search_files import Article, search_files
 from catalog.site.settings import Settings
 from catalog.site.workers import Workers
@@ -47,6 +48,11 @@ class Site:
         workers.start(work, self._outdated(destination, digest(revision, repr(self.settings)), progress))
         if self.settings.embedded:  # MkDocs reads them next; otherwise `write_files` can work meanwhile
             workers.finish()
+
+    def entry_html(self, entry: Entry) -> str:
+        """Rendered here and now, since a worker may not have written it yet, or may have no need to."""
+        page = entries.entry_page(entry)._replace(data=entries.entry_data(entry, self.context, self._marks))
+        return page_html(page, self.settings, digest(*self._template_digests()))
 
     def _outdated(self, destination: Destination, frame: str, progress: Progress | None) -> Iterator[tuple[Page, int]]:
         """The longest come first, so that no worker is left with one at the end."""

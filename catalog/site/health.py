@@ -10,7 +10,7 @@ from catalog.levels.blocks import Link, Prose, Text, Trouble
 from catalog.levels.grouping import Group, grouped
 from catalog.levels.troubleshooting import trouble
 from catalog.model import SEVERITIES, Finding, worst_first
-from catalog.site.pages import FINDINGS, HEALTH, Page, paginated, rule_url
+from catalog.site.pages import FINDINGS, HEALTH, Page, paginated, rule_url, severity_url
 
 _EACH = 100
 _MOST_GROUPS = 200
@@ -55,13 +55,23 @@ def health_pages(context: Context) -> Iterator[Page]:
         "more_groups": len(groups[_MOST_GROUPS:]),
     }
     yield Page(HEALTH, "Health", "health", data, HEALTH)
-    for url, part, pager in paginated(FINDINGS, findings, _EACH):
-        yield Page(url, "All findings", "findings", {"troubles": _troubles(part, context), "pager": pager}, HEALTH)
+    yield from _listings(findings, context)
     for rule, own in by_rule.items():
         about = {"rule": pages[rule], "explanation": Prose(_unwrapped(pages[rule].explanation))}
         for url, part, pager in paginated(rule_url(rule), own, _EACH):
             data = {"troubles": _troubles(part, context), "pager": pager, **about}
             yield Page(url, rule, "findings", data, HEALTH, pages[rule].summary, 1_000 + 200 * len(part))
+
+
+def _listings(findings: Sequence[Finding], context: Context) -> Iterator[Page]:
+    """All findings, and those of each severity."""
+    counts, troubles = _counts(findings), _troubles(findings, context)
+    for severity in ("", *SEVERITIES):
+        own = [one for one in troubles if severity in ("", one.severity)]
+        title = f"{severity.capitalize()}s" if severity else "All findings"
+        for url, part, pager in paginated(severity_url(severity) if severity else FINDINGS, own, _EACH):
+            data = {"troubles": part, "pager": pager, "counts": counts, "severity": severity}
+            yield Page(url, title, "findings", data, HEALTH)
 
 
 def _unwrapped(text: str) -> str:

@@ -33,6 +33,10 @@ def paginated(url: str, items: Sequence[Any], each: int) -> Iterator[tuple[str, 
         yield own, items[at * each : (at + 1) * each], Pager(at + 1, urls, len(items))
 
 
+def severity_url(severity: str) -> str:
+    return f"findings/{severity}s.html"
+
+
 def rule_url(rule: str) -> str:
     return f"rules/{rule}.html"
 

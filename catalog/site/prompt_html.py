@@ -15,6 +15,7 @@ from catalog import limits
 from catalog.levels.blocks import Link, Prose
 from catalog.site.commonmark import parser
 from catalog.site.highlight import highlight
+from catalog.site.writing_systems import has_right_to_left
 
 _WEB = re.compile(r"(?:https?://|mailto:)[^\s]", re.IGNORECASE)
 _DISTINCTIVE = re.compile(r"\w[-_./:]\w|^[/@]\w")
@@ -42,6 +43,8 @@ def render(prose: Prose, prefix: str) -> Rendered:
     markdown = _markdown()
     tokens = markdown.parse(prose.text)
     headings = _arrange_headings(tokens, prefix)
+    if has_right_to_left(prose.text):
+        _give_directions(tokens)
     state = {"links": links, "prefix": prefix, "ids": {heading.id for heading in headings}, "open": []}
     return Rendered(_link_names(markdown.renderer.render(tokens, markdown.options, state), links), headings)
 
@@ -79,8 +82,18 @@ def _arrange_headings(tokens: Sequence[Token], prefix: str) -> list[Heading]:
     return headings
 
 
+def _give_directions(tokens: Sequence[Token]) -> None:
+    """Only the outermost blocks, since a browser looks past inner ones that have a direction of their own."""
+    for token in tokens:
+        if token.nesting == 1 and token.level == 0:
+            token.attrs["dir"] = "auto"
+
+
 def _code_block(code: str, language: str) -> str:
-    return f'<pre tabindex="0"><code>{highlight(code, language)}</code></pre>\n'
+    block = f'<pre tabindex="0"><code>{highlight(code, language)}</code></pre>'
+    if language.lower() == "mermaid":
+        return f'<figure class="cat-mermaid"><figcaption>Mermaid diagram</figcaption>{block}</figure>\n'
+    return f"{block}\n"
 
 
 def _opening(link: Link) -> tuple[str, str]:
@@ -124,7 +137,7 @@ class _Renderer(RendererHTML):
         return f"{opening}[image: {escape(tokens[idx].content or address[:80])}]{closing}"
 
     def table_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        return '<div class="cat-scroll" tabindex="0"><table class="cat-table">'
+        return f'<div class="cat-scroll" tabindex="0"{self.renderAttrs(tokens[idx])}><table class="cat-table">'
 
     def table_close(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         return "</table></div>\n"

@@ -19,6 +19,7 @@ from catalog.site.cache import Cache, digest
 from catalog.site.destination import write
 from catalog.site.pages import Page
 from catalog.site.settings import Settings
+from catalog.site.writing_systems import is_korean
 from catalog.syntax.invisible import by_number
 from catalog.text import wording
 
@@ -116,6 +117,11 @@ def write_pages(settings: Settings, revision: str, folder: Path, batch: Sequence
                 write(folder, settings.prefix + pages.level_url(page.url, level), to_markdown(page.title, parts))
 
 
+def page_html(page: Page, settings: Settings, revision: str) -> str:
+    with Cache() as cache:
+        return _html(page, settings, _templates(settings.template_folders, revision), cache)
+
+
 def _html(page: Page, settings: Settings, templates: jinja2.Environment, cache: Cache) -> str:
     base_url = "/".join([".."] * (settings.prefix + page.url).count("/")) or "."
     shared: dict[str, Any] = {
@@ -136,6 +142,7 @@ def _html(page: Page, settings: Settings, templates: jinja2.Environment, cache: 
         shared,
         page={"title": page.title, "url": settings.prefix + page.url, "content": Markup(content)},
         generated=True,
+        korean=is_korean(content),
     )
 
 
