@@ -19,6 +19,8 @@ import yaml
 from support import catalog_of
 
 from catalog.graph.copies import find_copies
+from catalog.levels.context import Context
+from catalog.levels.getting import plugin_steps
 from catalog.text.cost import cost
 
 
@@ -123,6 +125,7 @@ FACTS = {
     "cost": lambda c, name: "{} always, {} on use".format(*cost(_entry(c, name))),
     "basic": lambda c, name: _entry(c, name).basic,
     "typed": lambda c, name: _entry(c, name).usage.invocations[0].text,
+    "get": lambda c, name: "; ".join(step.text for step in plugin_steps(_entry(c, name), Context(c))),
     "commands": lambda c, name: "; ".join(f"{x.usage}: {x.description}" for x in _entry(c, name).usage.commands),
     "sections": lambda c, name: ", ".join(section.title for section in _entry(c, name).outline.sections),
     "steps": lambda c, name: "; ".join(f"{x.actor} {x.label}".strip() for x in _entry(c, name).outline.steps),

@@ -26,7 +26,7 @@ from catalog.dialects.kit.rule_files import read_rule_header, rule_by_trigger, r
 from catalog.dialects.kit.settings_files import read_settings
 from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.kit.tools import listed, row, table
-from catalog.model import CAPABILITIES, Abilities, Lookup, Outline, Reference
+from catalog.model import CAPABILITIES, Abilities, Installation, Installer, Lookup, Outline, Reference
 from catalog.rules.lint import IGNORED_SETTING
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename, parent, stem
@@ -66,6 +66,7 @@ HOST = Host(
     builtins={("agent", "subagent_general"): CAPABILITIES, ("agent", "subagent_explore"): ("read",)},
     shares=("skill", "claude"),
 )
+_INSTALLER = Installer("Install in Devin", "devin plugins install", subfolder_mark="#")
 _AGENT = HeaderRules(schema="devin-agent", forgives="values")
 _FILES = {
     "hooks.json": "hook",
@@ -164,7 +165,7 @@ def _read_plugin(reader: Reader) -> None:
                 span = document.span(*keys)
                 reader.refer(Reference(text, span, "plugin", None, lookup=lookup, optional=True, declared=True))
     reader.group = reader.group or "plugin"
-    reader.add(manifests.plugin_entry(document, reader.group, ()))
+    reader.add(manifests.plugin_entry(document, reader.group, Installation(HOST.name, reader.scope, _INSTALLER)))
 
 
 _READERS: Readers = {

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from catalog.levels import access
 from catalog.levels.blocks import Block, Capabilities, Paragraph, Part, Typed, aside, bullets, code, joined, table
 from catalog.levels.context import Context, is_open_ended
+from catalog.levels.getting import plugin_steps
 from catalog.model import Entry
 from catalog.text.wording import counted, kind_counts, series
 
@@ -24,14 +25,8 @@ def basic(entry: Entry, context: Context) -> Iterator[Part]:
     line, when = _line_and_when(entry, description)
     yield Part("", (Paragraph((line,), "lead"),))
     yield Part("When to use it", (Paragraph((when,)),) if when else ())
-    calls = [Typed(*invocation) for invocation in entry.usage.invocations]
-    if len(calls) < 3 and not entry.group:
-        calls += [
-            Typed("Install with a plugin", way.text)
-            for holder in context.holders.get(entry.id, ())[:1]
-            for way in holder.usage.invocations
-        ]
-    yield Part("How to call it" if entry.kind not in ("plugin", "marketplace") else "How to get it", tuple(calls))
+    yield Part("How to get it", plugin_steps(entry, context))
+    yield Part("How to call it", tuple(Typed(*invocation) for invocation in entry.usage.invocations))
     yield Part("Examples", bullets([(example,) for example in _examples(entry, description)], "quotes"))
     yield Part("What it may do", _capabilities(entry, context))
     yield Part("Access", access.first_of_each_type(entry, context))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from catalog.levels.advanced import prose_links
 from catalog.levels.blocks import Link, Paragraph, Part, Prose, Text, Trouble, aside, code, joined
 from catalog.levels.context import Context
+from catalog.levels.getting import plugin_steps
 from catalog.model import Entry, Finding, worst_first
 from catalog.text.wording import counted, noun, series
 from catalog.tree.paths import basename, parent
@@ -76,7 +77,7 @@ def _not_found(entry: Entry, context: Context) -> Iterator[Trouble]:
     thing = f"the folder {code(parent(entry.path) + '/')}" if entry.kind == "skill" else code(entry.path)
     copying = f"{thing} into your project's {code(entry.placement.home)}"
     if holders := context.holders.get(entry.id):
-        how = f" Run {code(holders[0].usage.invocations[0].text)}." if holders[0].usage.invocations else ""
+        how = " The Basic level has the steps, under “How to get it”." if plugin_steps(entry, context) else ""
         by_hand = "" if entry.placement.at_home else f" Or copy {copying}."
         plugin = "It comes with the plugin ", context.link(holders[0].id)
         yield _advice(symptom, *plugin, f", which must be installed and enabled.{how}{by_hand}")

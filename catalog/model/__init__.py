@@ -13,6 +13,8 @@ from catalog.model.entry import (
     Document,
     Entry,
     Hidden,
+    Installation,
+    Installer,
     Invocation,
     Notes,
     Outline,

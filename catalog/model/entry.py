@@ -52,6 +52,27 @@ class Invocation(NamedTuple):
     text: str
 
 
+class Installer(NamedTuple):
+    """A host's command that is given the place of a plugin or a marketplace."""
+
+    label: str
+    command: str  # for a shell, up to the place
+    # Besides a folder: nothing, a repository's address, or also GitHub's `OWNER/REPO`.
+    takes: Literal["folder", "address", "owner/repo"] = "owner/repo"
+    subfolder_mark: str = ""  # leads from `OWNER/REPO` to a folder in it, if the host can be told one
+    in_chat: str = ""  # the same command in the host's chat, where nothing can be quoted
+    ending: str = ""  # what follows the place
+
+
+class Installation(NamedTuple):
+    """How one host gets a plugin or a marketplace. Only an output knows where the repository is."""
+
+    host: str  # its dialect
+    folder: str  # from the root: what the installer is pointed to
+    installer: Installer | None
+    then: tuple[Invocation, ...] = ()
+
+
 class Remedy(NamedTuple):
     symptom: str
     fix: str
@@ -112,7 +133,7 @@ class Document(NamedTuple):
 class Placement(NamedTuple):
     """How an entry stands among the others."""
 
-    home: str = ""  # where its host looks for such a file
+    home: str = ""  # the folder of a project where its host looks for this file, with its slash; `./` for the top
     slot: str = ""  # equal names clash within one scope and slot; empty: they never do
     aliases: tuple[str, ...] = ()  # other names that its host answers to
     keys: KeyPath = ()  # where it is declared, in a file that holds several
@@ -128,7 +149,7 @@ class Placement(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """How and when it is called."""
+    """How and when it is called, and how a plugin or a marketplace is got."""
 
     invocations: tuple[Invocation, ...] = ()
     preloaded: Literal["nothing", "description", "body"] = "nothing"  # what every session pays for
@@ -137,6 +158,7 @@ class Usage(NamedTuple):
     parameters: tuple[Parameter, ...] = ()
     manual: str = ""  # the setting by which only a person may start it
     main: bool = False
+    installations: tuple[Installation, ...] = ()
 
 
 class Abilities(NamedTuple):

@@ -85,7 +85,10 @@ def _merged(first: Entry, *others: Entry) -> Entry:
             capabilities=granted((), *(held for plugin in plugins for held in plugin.abilities.capabilities)),
             access=tuple(one for plugin in plugins for one in plugin.abilities.access),
         ),
-        usage=first.usage._replace(invocations=invocations),
+        usage=first.usage._replace(
+            invocations=invocations,
+            installations=tuple(one for plugin in plugins for one in plugin.usage.installations),
+        ),
         references=(*first.references, *references),
         bundled=(*first.bundled, *paths),
     )

@@ -26,9 +26,10 @@ from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.rule_files import read_rule_header, rule_by_trigger
 from catalog.dialects.kit.skills import OPEN_HEADER
 from catalog.dialects.kit.tools import listed
-from catalog.model import Abilities, KeyPath, Outline, Reference
+from catalog.model import Abilities, Installation, Installer, KeyPath, Outline, Reference
 from catalog.tree.paths import ancestors, basename, join, stem
 
+_INSTALLER = Installer("Install in Antigravity", "agy plugin install", "address")
 _AGENT = HeaderRules(schema="antigravity-agent", absent="warning", forgives="values")
 
 
@@ -82,7 +83,7 @@ def _read_servers(reader: Reader) -> None:
 
 def _read_plugin(reader: Reader) -> None:
     reader.group = reader.group or "plugin"
-    reader.add(manifests.plugin_entry(reader.data(), reader.group, ()))
+    reader.add(manifests.plugin_entry(reader.data(), reader.group, Installation(HOST.name, reader.scope, _INSTALLER)))
 
 
 _READERS: Readers = {

@@ -19,6 +19,7 @@ class Plugin(NamedTuple):
     owners: tuple[tuple[str, str], ...] = ()  # in a shared folder: each listed path, and the entry that lists it
     listed_as: str = ""  # its name in the marketplace, by which it is installed
     lists_all_skills: bool = False
+    marketplace_root: str = ""
 
     def holding(self, path: str) -> "Plugin":
         names = (name for listed, name in self.owners if f"{path}/".startswith(f"{listed}/"))
@@ -45,7 +46,8 @@ def plugins(files: Files) -> dict[str, Plugin]:
         found[root] = Plugin(manifest.text("name") or basename(root), "", {})
         _note_paths(found[root], root, manifest)
     with_manifest = set(found)
-    for document in marketplaces(files):
+    # The last to list a plugin wins, and the one nearest the top is the easiest to add.
+    for document in sorted(marketplaces(files), key=lambda one: -one.source.path.count("/")):
         for keys in document.items("plugins"):
             if (folder := local_source(document, keys)) is not None and files.tree.is_folder(folder):
                 name = document.text(*keys, "name")
@@ -59,6 +61,7 @@ def plugins(files: Files) -> dict[str, Plugin]:
                     marketplace=document.text("name"),
                     owners=plugin.owners + tuple((join(folder, text), name) for text in own),
                     listed_as=name,
+                    marketplace_root=parent(parent(document.source.path)),
                     lists_all_skills=plugin.lists_all_skills and bool(is_whole),
                 )
                 _note_paths(plugin, folder, document, *keys)

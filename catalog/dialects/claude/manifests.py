@@ -2,11 +2,10 @@
 
 from catalog.dialects.claude import layout
 from catalog.dialects.claude.hooks import check_hooks, check_shell_command
-from catalog.dialects.claude.prompts import install_command
 from catalog.dialects.claude.tables import RESERVED_MARKETPLACES
 from catalog.dialects.kit import manifests, programs, servers
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Entry, Invocation, KeyPath, Lookup, Reference, Usage
+from catalog.model import Detail, Entry, Installation, Installer, Invocation, KeyPath, Lookup, Reference, Usage
 from catalog.rules.lint import DUPLICATE_NAME, IGNORED_SETTING
 from catalog.rules.references import MISSING_REFERENCE
 from catalog.rules.settings import INVALID_VALUE, UNKNOWN_KEY
@@ -16,6 +15,10 @@ from catalog.text import shell
 from catalog.text.suggest import nearest
 from catalog.tree.paths import basename, join
 
+_ADD = Installer(
+    "Add the marketplace to Claude Code", "claude plugin marketplace add", in_chat="/plugin marketplace add"
+)
+_TRY = Installer("Try it in Claude Code", "claude --plugin-dir", "folder")
 _CONFLICTING = ("agents", "commands", "skills", "hooks", "outputStyles", "themes")
 _HOOKS_TWICE = INVALID_VALUE.fault(
     "hooks-twice",
@@ -82,9 +85,19 @@ def read_plugin(reader: Reader) -> None:
             lookup = Lookup(name=server, kinds=("mcp-server",), scopes=(reader.scope,))
             span = document.find((*keys, "server"), server)
             reader.refer(Reference(server, span, "server", "error", lookup=lookup, declared=True))
-    from_clone = Invocation("Try it from a clone", f"claude --plugin-dir {shell.folder(reader.scope)}")
-    usage = install_command(plugin.listed_as, plugin.marketplace) or (from_clone,)
-    reader.add(manifests.plugin_entry(document, plugin.name or "plugin", usage))
+    listed = _from_marketplace(reader, plugin.listed_as, plugin.marketplace, plugin.marketplace_root)
+    installations = listed or (Installation(reader.host.name, reader.scope, _TRY),)
+    reader.add(manifests.plugin_entry(document, plugin.name or "plugin", *installations))
+
+
+def _from_marketplace(reader: Reader, name: str, market: str, root: str) -> tuple[Installation, ...]:
+    if not (name and market):
+        return ()
+    plugin = shell.operand(f"{name}@{market}")
+    command = "/plugin install" if plugin == f"{name}@{market}" else "claude plugin install"
+    return (
+        Installation(reader.host.name, root, _ADD, (Invocation("Then install the plugin", f"{command} {plugin}"),)),
+    )
 
 
 def _refer_to_dependency(reader: Reader, document: Document, keys: KeyPath, own_market: str) -> None:
@@ -122,11 +135,10 @@ def read_marketplace(reader: Reader) -> None:
 
     def read_local(keys: KeyPath) -> bool:
         if (folder := layout.local_source(document, keys)) is not None:
-            _local_entry(reader, document, keys, folder, document.text("name") or "marketplace")
+            _local_entry(reader, document, keys, folder, market)
         return folder is not None
 
-    usage = (Invocation("Add it from a clone", f"/plugin marketplace add ./{reader.scope}"),)
-    manifests.read_marketplace(reader, document, read_local, usage)
+    manifests.read_marketplace(reader, document, read_local, Installation(reader.host.name, reader.scope, _ADD))
 
 
 def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str, market: str) -> None:
@@ -145,7 +157,8 @@ def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str,
     for key in ("hooks", "mcpServers"):
         programs.scan_programs(reader, document, (*keys, key), root=folder)
     if not reader.files.tree.is_file(manifest.source.path):
-        manifests.add_listed_plugin(reader, document, keys, folder, lambda *_: Usage(install_command(name, market)))
+        usage = Usage(installations=_from_marketplace(reader, name, market, reader.scope))
+        manifests.add_listed_plugin(reader, document, keys, folder, lambda *_: usage)
         lookup = Lookup(name=name, kinds=("plugin",), scopes=(folder,))
         reader.refer(Reference(name, span, "member", None, lookup=lookup, declared=True))
         return

@@ -12,7 +12,7 @@ from catalog.dialects.kit.frontmatter import HeaderRules, facts, flag, header_en
 from catalog.dialects.kit.permissions import granted, refused
 from catalog.dialects.kit.prose_references import scan_attachments, scan_host_paths
 from catalog.dialects.kit.reader import Reader
-from catalog.dialects.kit.skills import callable_usage, folder_name, skill_entry
+from catalog.dialects.kit.skills import callable_usage, folder_name, is_hidden, skill_entry
 from catalog.dialects.kit.tools import listed
 from catalog.model import Abilities, Detail, Entry, Fault, Invocation, Outline, Placement, Severity, Usage, phrase
 from catalog.rules.lint import BAD_PLACEHOLDER, IGNORED_SETTING, MISPLACED_FILE
@@ -80,17 +80,10 @@ def plugin_of(reader: Reader) -> layout.Plugin:
     return layout.plugin_at(reader.files, reader.scope).holding(reader.path)
 
 
-def install_command(name: str, marketplace: str) -> tuple[Invocation, ...]:
-    return (Invocation("Install the plugin", f"/plugin install {name}@{marketplace}"),) if name and marketplace else ()
-
-
 def invocations(reader: Reader, sigil: str, name: str, hint: str) -> tuple[Invocation, ...]:
     plugin = plugin_of(reader)
     typed = f"{sigil}{plugin.name}:{name}" if plugin.name else f"{sigil}{name}"
-    return (
-        Invocation("Type in Claude Code", f"{typed} {hint}".strip()),
-        *install_command(plugin.listed_as or plugin.name, plugin.marketplace),
-    )
+    return (Invocation("Type in Claude Code", f"{typed} {hint}".strip()),)
 
 
 def _require(reader: Reader, document: Document, key: str, severity: Severity, outcome: Fault) -> None:
@@ -196,8 +189,7 @@ def _callable_abilities(reader: Reader, document: Document) -> Abilities:
 
 
 def _slash_invocations(reader: Reader, document: Document, name: str) -> tuple[Invocation, ...]:
-    typed, *install = invocations(reader, "/", name, raw_value(document, "argument-hint"))
-    return tuple(install) if flag(document, "user-invocable") is False else (typed, *install)
+    return () if is_hidden(document) else invocations(reader, "/", name, raw_value(document, "argument-hint"))
 
 
 def read_command(reader: Reader) -> None:

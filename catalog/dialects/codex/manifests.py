@@ -8,7 +8,7 @@ from catalog.dialects.kit import manifests, plugins
 from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import is_skill_file
-from catalog.model import Detail, Invocation, KeyPath, Reference, Severity, Usage
+from catalog.model import Detail, Installation, Installer, Invocation, KeyPath, Reference, Severity, Usage
 from catalog.rules.lint import IGNORED_SETTING, NAME_MISMATCH
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
@@ -18,6 +18,7 @@ from catalog.tree.paths import basename, join, parent
 # Codex falls back on other hosts' marketplaces and manifests, in this order.
 _MARKETPLACES = (*HOST.plugins.marketplaces, ".claude-plugin/marketplace.json", ".cursor-plugin/marketplace.json")
 _MANIFESTS = (*HOST.plugins.manifests, ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json")
+_ADD = Installer("Add the marketplace to Codex", "codex plugin marketplace add")
 _PICTURES = ("composerIcon", "logo", "logoDark", "screenshots")
 _STANDARD_PLACES = {"skills": "skills", "mcpServers": "mcp.json"}
 _IGNORED_PATH = IGNORED_SETTING.fault(
@@ -58,12 +59,17 @@ def _is_plain(text: str) -> bool:
     return text == "." or (text.startswith("./") and ".." not in text.split("/"))
 
 
-def _installation(reader: Reader) -> tuple[Invocation, ...]:
+def _installations(reader: Reader) -> tuple[Installation, ...]:
     listing = reader.files.once(plugins.listings, _MARKETPLACES).get(reader.scope)
     if listing is None or not (listing.name and listing.marketplace):
         return ()
+    root = plugins.folder_above(listing.path, _MARKETPLACES) or ""
+    if listing.path != next(path for one in _MARKETPLACES if reader.files.tree.is_file(path := join(root, one))):
+        return ()  # Codex reads only the first of a folder's marketplaces
     plugin = shell.operand(f"{listing.name}@{listing.marketplace}")
-    return (Invocation("Install in Codex", f"codex plugin add {plugin}"),)
+    return (
+        Installation(HOST.name, root, _ADD, (Invocation("Then install the plugin", f"codex plugin add {plugin}"),)),
+    )
 
 
 def _refer_to_path(reader: Reader, document: Document, at: KeyPath, key: str, severity: Severity | None) -> None:
@@ -139,7 +145,8 @@ def read_plugin(reader: Reader) -> None:
     if not standard and (shared := document.text("mcpServers")).startswith("./"):
         servers.check_shared_file(reader, join(reader.scope, shared))
     call = (Invocation("Call one of its skills in Codex", f"${name}:<skill>"),) if loaded else ()
-    entry = manifests.plugin_entry(document, name, (*_installation(reader), *call))
+    entry = manifests.plugin_entry(document, name, *_installations(reader))
+    entry = replace(entry, usage=entry.usage._replace(invocations=call))
     description = entry.description or document.text("interface", "shortDescription")
     tags = tuple(dict.fromkeys(filter(None, (*entry.tags, document.text("interface", "category")))))
     reader.add(replace(entry, title=document.text("interface", "displayName"), description=description, tags=tags))
@@ -162,7 +169,7 @@ def read_marketplace(reader: Reader) -> None:
     def describe(inner: Reader, keys: KeyPath) -> Usage:
         if not plugins.manifests_in(inner.files, inner.scope):
             _read_components(inner, document, keys)
-        return Usage(_installation(inner))
+        return Usage(installations=_installations(inner))
 
     def read_local(keys: KeyPath) -> bool:
         if (folder := plugins.listed_folder(document, keys, reader.scope)) is None:
@@ -176,5 +183,4 @@ def read_marketplace(reader: Reader) -> None:
         manifests.refer_to_plugin(reader, document, keys, folder, describe)
         return True
 
-    usage = Invocation("Add it from a clone", f"codex plugin marketplace add {shell.word(f'./{reader.scope}')}")
-    manifests.read_marketplace(reader, document, read_local, (usage,))
+    manifests.read_marketplace(reader, document, read_local, Installation(HOST.name, reader.scope, _ADD))

@@ -19,6 +19,7 @@ _OTHERS_FOLDER = re.compile(r"(?:^|/)\.(?!github/|copilot/)")
 class Offer(NamedTuple):
     name: str
     marketplace: str
+    root: str  # the marketplace's folder
 
 
 class Plugin(NamedTuple):
@@ -60,12 +61,12 @@ def local_folders(files: Files, path: str, keys: KeyPath) -> tuple[str, ...]:
 def offers(files: Files) -> dict[str, Offer]:
     """The folders that marketplaces list."""
     found: dict[str, Offer] = {}
-    for path in files.once(marketplaces):
+    for path, root in files.once(marketplaces).items():
         document = files.document(path)
         for keys in document.items("plugins"):
             folders = (one for one in local_folders(files, path, keys) if not one or files.tree.is_folder(one))
             if (folder := next(folders, None)) is not None:
-                found.setdefault(folder, Offer(document.text(*keys, "name"), document.text("name")))
+                found.setdefault(folder, Offer(document.text(*keys, "name"), document.text("name"), root))
     return found
 
 

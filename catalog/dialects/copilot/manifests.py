@@ -8,13 +8,15 @@ from catalog.dialects.copilot.tables import EDITOR, STANDARD, STANDARD_HOSTS
 from catalog.dialects.kit import manifests, programs, servers
 from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Invocation, KeyPath, Severity
+from catalog.model import Detail, Installation, Installer, Invocation, KeyPath, Severity
 from catalog.rules.lint import IGNORED_SETTING
 from catalog.rules.settings import MISSING_KEY
 from catalog.syntax.document import Document
 from catalog.text import shell
 from catalog.tree.paths import basename, join
 
+_ADD = Installer("Add the marketplace to Copilot CLI", "copilot plugin marketplace add")
+_INSTALL = Installer("Install in Copilot CLI", "copilot plugin install", subfolder_mark=":")
 _EDITOR_KEY = IGNORED_SETTING.fault(
     "editor-servers-key", "VS Code reads this file's servers from `servers`, not `{found}`", "Rename the key."
 )
@@ -45,11 +47,17 @@ def read_plugin(reader: Reader) -> None:
         servers.check_servers(reader, document, "mcpServers")
         programs.scan_programs(reader, document, ("mcpServers",))
     servers.add_servers(reader, document, "mcpServers")
-    offer = reader.files.once(layout.offers).get(reader.scope)
-    source = f"{offer.name}@{offer.marketplace}" if offer else f"./{reader.scope}"
-    usage = Invocation("Install", f"copilot plugin install {shell.operand(source)}")
-    entry = manifests.plugin_entry(document, name, (usage,))
+    entry = manifests.plugin_entry(document, name, _installation(reader))
     reader.add(replace(entry, placement=entry.placement._replace(hosts=STANDARD_HOSTS if plugin.is_standard else ())))
+
+
+def _installation(reader: Reader) -> Installation:
+    offer = reader.files.once(layout.offers).get(reader.scope)
+    if not (offer and offer.name and offer.marketplace):
+        return Installation(reader.host.name, reader.scope, _INSTALL)
+    plugin = shell.operand(f"{offer.name}@{offer.marketplace}")
+    install = Invocation("Then install the plugin", f"{_INSTALL.command} {plugin}")
+    return Installation(reader.host.name, offer.root, _ADD, (install,))
 
 
 def _read_inline_hooks(reader: Reader, document: Document) -> None:
@@ -70,8 +78,7 @@ def read_marketplace(reader: Reader) -> None:
             reader.declare(document, (*keys, "source"), "member", severity, *paths)
         return bool(paths)
 
-    usage = Invocation("Add from a clone", f"copilot plugin marketplace add {shell.folder(reader.scope)}")
-    manifests.read_marketplace(reader, document, read_local, (usage,))
+    manifests.read_marketplace(reader, document, read_local, Installation(reader.host.name, reader.scope, _ADD))
 
 
 def read_servers(reader: Reader) -> None:

@@ -1,16 +1,20 @@
 """Cursor's plugins and marketplaces."""
 
+import re
+
 from catalog.dialects.cursor import hooks, servers
 from catalog.dialects.cursor.tables import HOST
 from catalog.dialects.kit import manifests, plugins
 from catalog.dialects.kit.hooks import add_inline_hooks
 from catalog.dialects.kit.reader import Reader
-from catalog.model import Detail, Invocation, KeyPath, Reference, Usage
+from catalog.model import Detail, Installation, Installer, Invocation, KeyPath, Reference, Usage
 from catalog.rules.lint import NAME_MISMATCH
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
 from catalog.tree.paths import join
 
+_LOCAL = "~/.cursor/plugins/local"
+_NAME = re.compile(r"\w[\w.-]*")
 _LEAVES = INVALID_VALUE.fault(
     "cursor-path-form",
     "Cursor allows neither `..` nor an absolute path, and `{found}` has one",
@@ -25,8 +29,13 @@ _OTHER_NAME = NAME_MISMATCH.fault(
 )
 
 
-def _installation(name: str) -> tuple[Invocation, ...]:
-    return (Invocation("Install in Cursor", f"/add-plugin {name}"),)
+def _installation(reader: Reader, *, has_manifest: bool) -> Installation:
+    """`/add-plugin` finds only what Cursor or the user's team has published. A copy needs a manifest of its own."""
+    is_valid = _NAME.fullmatch(reader.group)
+    ending = f" {_LOCAL}/{reader.group if is_valid else 'plugin'}"
+    copy = Installer("Install in Cursor", f"mkdir -p {_LOCAL} && cp -R", "folder", ending=ending)
+    by_name = Invocation("In Cursor, if its marketplace lists the plugin", f"/add-plugin {reader.group}")
+    return Installation(HOST.name, reader.scope, copy if has_manifest else None, (by_name,) if is_valid else ())
 
 
 def _refer_to_paths(reader: Reader, document: Document, keys: KeyPath) -> None:
@@ -61,7 +70,7 @@ def read_plugin(reader: Reader) -> None:
     document = reader.data("cursor-plugin", "warning")
     name = reader.group = reader.group or "plugin"
     _read_components(reader, document, ())
-    reader.add(manifests.plugin_entry(document, name, _installation(name)))
+    reader.add(manifests.plugin_entry(document, name, _installation(reader, has_manifest=True)))
 
 
 def read_marketplace(reader: Reader) -> None:
@@ -70,7 +79,7 @@ def read_marketplace(reader: Reader) -> None:
 
     def describe(inner: Reader, keys: KeyPath) -> Usage:
         _read_components(inner, document, keys)
-        return Usage(_installation(inner.group))
+        return Usage(installations=(_installation(inner, has_manifest=False),))
 
     def read_local(keys: KeyPath) -> bool:
         if (folder := plugins.listed_folder(document, keys, reader.scope)) is None:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from catalog.dialects.kit import manifests, programs, servers
 from catalog.dialects.kit.claim import misplaced_fault
 from catalog.dialects.kit.reader import Reader, is_placeholder
-from catalog.model import Abilities, Detail, Invocation, Reference, Severity
+from catalog.model import Abilities, Detail, Installation, Installer, Reference, Severity
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
 from catalog.text import shell
 from catalog.tree.paths import basename, join, leaves_root, parent
 
 MANIFEST = "gemini-extension.json"
+_INSTALLER = Installer("Install in Gemini CLI", "gemini extensions install", "address")
 _OWN_PATH = re.compile(r"\$\{extensionPath\}((?:(?:/|\$\{/\})[\w.@+-]*\w)++)(?![/.-]?[{<*$\[])")
 _CONTEXT_LEAVES = INVALID_VALUE.fault(
     "context-leaves", "`contextFileName` leads out of the extension: `{found}`", "Keep the file inside the extension."
@@ -65,8 +66,7 @@ def read_extension(reader: Reader) -> None:
         reader.report(_IN_PROJECT.about(Detail(hint=shell.folder(reader.folder))))
     servers.check_servers(reader, document, "mcpServers")
     servers.add_servers(reader, document, "mcpServers")
-    usage = Invocation("Install from a clone", f"gemini extensions install {shell.folder(reader.folder)}")
-    entry = manifests.plugin_entry(document, name, (usage,))
+    entry = manifests.plugin_entry(document, name, Installation(reader.host.name, reader.folder, _INSTALLER))
     description = entry.description or f"Gemini CLI extension {name}."
     abilities = Abilities(variables=manifests.setting_variables(document))
     reader.add(replace(entry, description=description, abilities=abilities))

@@ -151,7 +151,7 @@ def _read_power(reader: Reader) -> None:
     document = read_header(reader, HeaderRules(schema="generic-agent", forgives="values"), validate=False)
     reader.project_links()
     reader.group = reader.group or "power"
-    entry = manifests.plugin_entry(document, reader.group, ())
+    entry = manifests.plugin_entry(document, reader.group)
     reader.add(replace(entry, prompt=reader.prompt()))
 
 

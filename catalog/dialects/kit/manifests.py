@@ -10,7 +10,7 @@ from catalog.model import (
     Detail,
     Entry,
     Fault,
-    Invocation,
+    Installation,
     KeyPath,
     Lookup,
     Outline,
@@ -38,7 +38,7 @@ _REPEATED = DUPLICATE_NAME.fault(
 )
 
 
-def plugin_entry(document: Document, name: str, invocations: tuple[Invocation, ...]) -> Entry:
+def plugin_entry(document: Document, name: str, *installations: Installation) -> Entry:
     return Entry(
         name=name,
         span=document.span("name"),
@@ -46,7 +46,7 @@ def plugin_entry(document: Document, name: str, invocations: tuple[Invocation, .
         description=document.text("description"),
         tags=tags(document),
         placement=Placement(owns_scope=True),
-        usage=Usage(invocations),
+        usage=Usage(installations=installations),
         outline=Outline(facts(document, "version", "license")),
     )
 
@@ -72,7 +72,7 @@ def refer_to_components(
 
 
 def read_marketplace(
-    reader: Reader, document: Document, read_local: Callable[[KeyPath], bool], invocations: tuple[Invocation, ...] = ()
+    reader: Reader, document: Document, read_local: Callable[[KeyPath], bool], *installations: Installation
 ) -> None:
     """`read_local` reads a plugin that lies in this tree, and says whether it does."""
     remote, members = [], []
@@ -87,7 +87,7 @@ def read_marketplace(
         name=document.text("name") or "marketplace",
         span=document.span("name"),
         description=document.text("description") or document.text("metadata", "description"),
-        usage=Usage(invocations),
+        usage=Usage(installations=installations),
         outline=Outline(sections=(Section("Plugins kept elsewhere", tuple(remote)),) if remote else ()),
     )
     reader.add(entry)

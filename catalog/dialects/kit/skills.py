@@ -130,6 +130,11 @@ def skill_entry(
     )
 
 
+def is_hidden(document: Document) -> bool:
+    """Only a model may start it, in the hosts that know the key."""
+    return flag(document, "user-invocable") is False
+
+
 def callable_usage(document: Document, invocations: tuple[Invocation, ...]) -> Usage:
     """Of a skill, or of a command that has a skill's keys."""
     hint, manual = raw_value(document, "argument-hint"), _MANUAL if flag(document, _MANUAL) else ""

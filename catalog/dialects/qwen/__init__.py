@@ -25,9 +25,8 @@ from catalog.dialects.kit.settings_files import read_settings
 from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.qwen.prompts import MANIFEST, RESERVED_NAMES, read_agent, read_command
 from catalog.dialects.qwen.tools import OTHER_NAMES, TOOLS
-from catalog.model import CAPABILITIES, Abilities, Invocation, phrase
+from catalog.model import CAPABILITIES, Abilities, Installation, Installer, phrase
 from catalog.syntax.files import Files
-from catalog.text import shell
 from catalog.tree.paths import ancestors, basename, join, parent, stem
 
 _EVENTS = """
@@ -184,8 +183,10 @@ def _read_extension(reader: Reader) -> None:
         reader.add(replace(entry, kind="hook", key="hooks"), keys=("hooks",))
     programs.scan_programs(reader, document, ("mcpServers",))
     servers.add_servers(reader, document, "mcpServers")
-    install = Invocation("Install from a clone", f"qwen extensions install {shell.folder(reader.folder)}")
-    entry = manifests.plugin_entry(document, name, (install,))
+    install = Installation(
+        HOST.name, reader.folder, Installer("Install in Qwen Code", "qwen extensions install", "address")
+    )
+    entry = manifests.plugin_entry(document, name, install)
     reader.add(replace(entry, abilities=Abilities(variables=manifests.setting_variables(document))))
 
 
