@@ -13,6 +13,7 @@ from catalog.dialects.kit.skills import (
     OPEN_HEADER,
     claim_skill,
     folder_name,
+    is_hidden,
     is_page_about_skills,
     is_skill_file,
     skill_entry,
@@ -20,6 +21,7 @@ from catalog.dialects.kit.skills import (
     wrong_case,
 )
 from catalog.model import Invocation, Severity
+from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename, join, parent
 
@@ -91,15 +93,24 @@ def _headers_below(files: Files, folder: str) -> list[bool]:
     return [bool(files.fields(path)) for path in paths if files.tree.is_file(path)]
 
 
+def _invocations(document: Document, folder: str, name: str) -> tuple[Invocation, ...]:
+    own = {
+        ".codex": Invocation("In Codex", f"${name}"),
+        ".cursor": Invocation("Type in Cursor", f"/{name}"),
+        ".opencode": Invocation("Pick under /skills in OpenCode", f"/{name}"),
+    }
+    if folder in own:
+        return (own[folder],)
+    return (own[".codex"],) if is_hidden(document) else (Invocation("Type in most hosts", f"/{name}"), own[".codex"])
+
+
 def read(reader: Reader) -> None:
     document = read_header(
         reader, OPEN_HEADER if reader.text.startswith("---") else replace(OPEN_HEADER, absent=_grade(reader))
     )
     name = document.text("name") or folder_name(reader) or "skill"
     form = reader.claim.form
-    usage = (Invocation("Type in most hosts", f"/{name}"), Invocation("In Codex", f"${name}"))
-    own = {".codex": usage[1:], ".cursor": usage[:1], ".opencode": usage[:1]}
-    entry = skill_entry(reader, document, name, ".agents/skills/", own.get(form, usage))
+    entry = skill_entry(reader, document, name, ".agents/skills/", _invocations(document, form, name))
     if form in _DROPPED_BY_CODEX:
         codex_skills.check_loads(reader, reader.path, _DROPPED_BY_CODEX[form])
     entry = codex_skills.with_side_file(reader, entry, is_loaded=form in _DROPPED_BY_CODEX)

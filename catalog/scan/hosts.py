@@ -7,7 +7,7 @@ from catalog.dialects.kit.dialect import Dialects
 from catalog.dialects.kit.host import Host
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.plugins import kind_in_plugin
-from catalog.model import Entry
+from catalog.model import Entry, Invocation
 from catalog.syntax.files import Files
 
 
@@ -17,7 +17,9 @@ def assign_hosts(entries: list[Entry], files: Files, dialects: Dialects) -> list
     for entry in entries:
         siblings = manifests.get(entry.scope, [])
         if not any(entry is one for one in siblings):
-            done.append(_with_hosts(entry, _loaders(entry, siblings, files, dialects)))
+            shipping = _shipping(entry, siblings, files, dialects)
+            called = _with_calls(entry, shipping, files, dialects)
+            done.append(_with_hosts(called, _loaders(entry, shipping, dialects)))
         elif entry is siblings[0]:
             done.append(_merged(*siblings))
     return done
@@ -38,15 +40,34 @@ def _manifests_by_folder(entries: list[Entry], dialects: Dialects) -> dict[str, 
     }
 
 
-def _loaders(entry: Entry, plugins: list[Entry], files: Files, dialects: Dialects) -> list[str]:
-    loaders = list(entry.placement.hosts)
+def _shipping(entry: Entry, plugins: list[Entry], files: Files, dialects: Dialects) -> list[Entry]:
+    """Those of a folder's manifests whose host loads the entry."""
+    shipping: list[Entry] = []
     if not entry.path or entry.placement.is_misplaced:
-        return loaders
+        return shipping
     for plugin in plugins:
         host = dialects.hosts[plugin.dialect]
         is_found = plugin.path and kind_in_plugin(entry.path, plugin.scope, plugin.path, files, host)
         if is_found and _understands(host, dialects.hosts[entry.dialect], entry.kind):
-            loaders += plugin.placement.hosts
+            shipping.append(plugin)
+    return shipping
+
+
+def _with_calls(entry: Entry, plugins: list[Entry], files: Files, dialects: Dialects) -> Entry:
+    for plugin in plugins if entry.kind == "skill" else ():
+        host = dialects.hosts[plugin.dialect]
+        if host.plugins.skill_call and entry.path and host.name != entry.dialect:
+            name = files.recovered(entry.path).text("name") or entry.name
+            text = host.plugins.skill_call.format(plugin=plugin.name, skill=name)
+            calls = (*entry.usage.invocations, Invocation(f"In {host.label}, with the plugin", text))
+            entry = replace(entry, usage=entry.usage._replace(invocations=calls))
+    return entry
+
+
+def _loaders(entry: Entry, plugins: list[Entry], dialects: Dialects) -> list[str]:
+    loaders = [*entry.placement.hosts, *(host for plugin in plugins for host in plugin.placement.hosts)]
+    if not entry.path or entry.placement.is_misplaced:
+        return loaders
     for path in (entry.path, *entry.placement.linked_from):
         loaders += (name for place, name in dialects.shared_places if place in f"/{path}/")
     return loaders

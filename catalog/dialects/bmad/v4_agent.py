@@ -177,6 +177,8 @@ def _invocations(reader: Reader, name: str) -> tuple[Invocation, ...]:
     configs = (join(reader.scope, file) for file in ("core-config.yaml", "config.yaml"))
     prefix = next(filter(None, (reader.files.document(path).text("slashPrefix") for path in configs)), "")
     return (
-        Invocation("In Claude Code or Gemini CLI", f"/{prefix}:agents:{name}" if prefix else f"/{name}"),
+        Invocation("In Claude Code", f"/{prefix}:agents:{name}" if prefix else f"/{name}"),
+        # The installer gives Gemini CLI one folder for the core and all packs. Before the prefix, it wrote no commands.
+        *((Invocation("In Gemini CLI", f"/BMad:agents:{name}"),) if prefix else ()),
         Invocation("In Cursor", f"@{name}"),
     )

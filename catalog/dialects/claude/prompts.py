@@ -9,14 +9,27 @@ from catalog.dialects.claude.tables import HOST, MODELS
 from catalog.dialects.claude.tools import agent_tools, denied_tools, read_tools
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.frontmatter import HeaderRules, facts, flag, header_entry, raw_value, read_header, tags
+from catalog.dialects.kit.homes import TOP_OF_PROJECT, nested_home
 from catalog.dialects.kit.permissions import granted, refused
 from catalog.dialects.kit.prose_references import scan_attachments, scan_host_paths
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import callable_usage, folder_name, is_hidden, skill_entry
 from catalog.dialects.kit.tools import listed
-from catalog.model import Abilities, Detail, Entry, Fault, Invocation, Outline, Placement, Severity, Usage, phrase
+from catalog.model import (
+    Abilities,
+    Detail,
+    Entry,
+    Fault,
+    Finding,
+    Invocation,
+    Outline,
+    Placement,
+    Severity,
+    Usage,
+    phrase,
+)
 from catalog.rules.lint import BAD_PLACEHOLDER, IGNORED_SETTING, MISPLACED_FILE
-from catalog.rules.settings import INVALID_VALUE, MISSING_KEY
+from catalog.rules.settings import INVALID_VALUE, MISSING_KEY, UNKNOWN_KEY
 from catalog.syntax.document import Document
 from catalog.syntax.schema import known_keys
 from catalog.text.suggest import nearest
@@ -67,6 +80,12 @@ _REPLACED = BAD_PLACEHOLDER.fault(
     "argument-in-program",
     "Claude Code puts an argument in the place of `{found}`, even in this awk program",
     "Write `\\{found}`.",
+    "note",
+)
+_UNDOCUMENTED_SPELLING = UNKNOWN_KEY.fault(
+    "undocumented-spelling",
+    "The manual spells `{found}` as `disallowed-tools` in a skill or command, though Claude Code is reported to take both",
+    "Write `disallowed-tools`.",
     "note",
 )
 _SYNCED = INVALID_VALUE.fault(
@@ -164,6 +183,14 @@ def read_agent(reader: Reader) -> None:
     reader.add(entry)
 
 
+def _check_agents_spelling(reader: Reader, document: Document) -> None:
+    """Copies of the program show that it takes an agent's `disallowedTools` here too. Its manual does not say so."""
+    keys = ("disallowedTools",)
+    for at, finding in enumerate(reader.findings):
+        if finding.rule == UNKNOWN_KEY.id and finding.detail.keys == keys:
+            reader.findings[at] = Finding.of(_UNDOCUMENTED_SPELLING.about(finding.detail), finding.path, finding.span)
+
+
 def _callable_abilities(reader: Reader, document: Document) -> Abilities:
     """What commands and skills share. Their `allowed-tools` skips the permission prompt, and restricts nothing."""
     tools = read_tools(reader, document, "allowed-tools", subagent=False)
@@ -178,6 +205,7 @@ def _callable_abilities(reader: Reader, document: Document) -> Abilities:
     _check_model(reader, document)
     if "awk" in reader.text and (field := _AWK_FIELD.search(reader.text, reader.body_start)):
         reader.report(_REPLACED.about(Detail(field[1])), reader.source.span(*field.span(1)))
+    _check_agents_spelling(reader, document)
     denied = denied_tools(reader, document, "disallowed-tools")
     tools = tools and refused(tools, denied, "`disallowed-tools` takes it away")
     if reader.claim.form != "plugin" and not reader.claim.bare:
@@ -203,7 +231,9 @@ def read_command(reader: Reader) -> None:
         model=document.text("model"),
         tags=tags(document),
         prompt=reader.prompt(),
-        placement=Placement(".claude/commands/", "skill", (stem(reader.path),) if ":" in name else (), rank=1),
+        placement=Placement(
+            nested_home(".claude/commands/", name), "skill", (stem(reader.path),) if ":" in name else (), rank=1
+        ),
         usage=callable_usage(document, _slash_invocations(reader, document, name)),
         abilities=_callable_abilities(reader, document),
     )
@@ -242,6 +272,7 @@ def read_instructions(reader: Reader) -> None:
         name=stem(reader.path),
         description=document.text("description"),
         prompt=reader.prompt(),
+        placement=Placement(TOP_OF_PROJECT if is_memory else ".claude/rules/"),
         outline=Outline(facts=(("applies to", paths),) if paths else ()),
         usage=Usage(preloaded="nothing" if paths or is_in_subfolder else "body"),
     )

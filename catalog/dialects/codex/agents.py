@@ -39,6 +39,14 @@ _OTHER_HOSTS_KEYS = """
     color tags version author category title icon id role prompt systemprompt temperature topp maxturns mode kind
     permission permissionmode allowedtools disallowedtools readonly isbackground effort reasoningeffort metadata
 """
+_OWN_KEYS = {"reasoningeffort": "model_reasoning_effort", "effort": "model_reasoning_effort", "sandbox": "sandbox_mode"}
+_SANDBOXES = ("read-only", "workspace-write", "danger-full-access")
+_SANDBOX_ADVICE = 'Rename it to `{suggestion}`, with the mode as its value, as in `sandbox_mode = "read-only"`.'
+_MISNAMED = UNKNOWN_KEY.fault(
+    "codex-agent-key-name",
+    "Codex has no key `{found}`, and drops an agent that has one",
+    "Rename it to `{suggestion}`.",
+)
 _NO_TOOLS = IGNORED_SETTING.fault(
     "codex-tools",
     "A Codex agent has no tool list, and a list under `tools` can make Codex drop the agent",
@@ -95,7 +103,13 @@ def _check_keys(reader: Reader, document: Document, missing: Collection[str]) ->
     for key in unknown[: limits.FINDINGS_PER_RULE_AND_FILE + 1]:
         near = nearest(key, known - document.mapping().keys(), limit=1, typos_only=True)
         detail = Detail(key_name(key), (key,), suggestions=near, exact=bool(near))
-        if not near:
+        if (own := _OWN_KEYS.get(fold(key))) and own not in document.mapping():
+            # Only a value that the right key takes can move to it as it is.
+            is_exact = own != "sandbox_mode" or document.text(key) in _SANDBOXES
+            fault = _MISNAMED if is_exact else _MISNAMED.advising(_SANDBOX_ADVICE)
+            detail = detail._replace(suggestions=(own,), exact=is_exact and bool(document.text(key)))
+            reader.report(fault.about(detail), document.key_span(key), "error", path=path)
+        elif not near:
             is_sure = fold(key) in _OTHER_HOSTS_KEYS.split()
             reader.report(_DROPPED.about(detail), document.key_span(key), "error" if is_sure else "warning", path=path)
         elif near[0] not in missing:  # the finding about that key names this one
@@ -161,6 +175,7 @@ def add_roles(reader: Reader, document: Document) -> None:
             description=description,
             model=layer.text("model"),
             prompt=Prompt(text=layer.text("developer_instructions")),
+            placement=Placement(".codex/"),
             usage=Usage(invocations=(_invocation(name),), preloaded="description"),
             abilities=Abilities(capabilities=left_by_modes(layer, HOST)),
         )

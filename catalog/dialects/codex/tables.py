@@ -61,6 +61,7 @@ HOST = Host(
         components=tuple(COMPONENTS.values()),
         path_keys=(*COMPONENTS, "apps"),
         needs_dot=True,
+        skill_call="${plugin}:{skill}",
     ),
     shares=("skill",),
     clashes={"agent": ("error", phrase("codex-clash", "Codex keeps the first and drops the other"))},

@@ -10,7 +10,7 @@ from catalog.dialects.kit.frontmatter import HeaderRules, facts, header_entry, r
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
-from catalog.dialects.kit.skills import ATTACHED_PATH, OPEN_HEADER, folder_name, skill_entry
+from catalog.dialects.kit.skills import ATTACHED_PATH, OPEN_HEADER, folder_name, is_hidden, skill_entry
 from catalog.model import (
     Abilities,
     Detail,
@@ -112,6 +112,19 @@ def _refer_to_agent(
         reader.refer(Reference(name, span, relation, "warning", lookup=lookup, declared=True, delegates=delegates))
 
 
+def _agent_usage(reader: Reader, document: Document, name: str) -> Usage:
+    if is_hidden(document):
+        return Usage(preloaded="description", when_to_use="It is hidden from the agent menu.")
+    target = "vscode" if reader.path.endswith(".chatmode.md") else document.text("target")
+    calls = []
+    if target != "vscode":
+        qualified = f"{reader.group}:{name}" if reader.group else name
+        calls.append(Invocation("In Copilot CLI", f"copilot {shell.option('--agent', qualified)}"))
+    if target != "github-copilot":
+        calls.append(Invocation("Pick in VS Code's agent menu", document.text("name") or name))
+    return Usage(tuple(calls), "description")
+
+
 def read_agent(reader: Reader) -> None:
     document = read_header(reader, _AGENT)
     target = document.text("target")
@@ -149,13 +162,7 @@ def read_agent(reader: Reader) -> None:
         model=_model(document),
         tags=tags(document),
         placement=Placement(slot="agent", home=".github/agents/"),
-        usage=Usage(
-            invocations=(
-                Invocation("In Copilot CLI", f"copilot {shell.option('--agent', name)}"),
-                Invocation("Pick in VS Code's agent menu", document.text("name") or name),
-            ),
-            preloaded="description",
-        ),
+        usage=_agent_usage(reader, document, name),
         outline=Outline(facts=facts(document, "target", "argument-hint", "user-invocable", "disable-model-invocation")),
         abilities=Abilities(
             tools=tools,
@@ -209,7 +216,8 @@ def read_instructions(reader: Reader) -> None:
     applies_to = ", ".join(text for text, _ in document.strings("applyTo"))
     if applies_to.count("{") != applies_to.count("}") or applies_to.count("[") != applies_to.count("]"):
         reader.report(_OPEN_BRACKET, document.span("applyTo"))
-    always = applies_to in ("**", "**/*") or basename(reader.path) == "copilot-instructions.md"
+    is_for_repository = basename(reader.path) == "copilot-instructions.md"
+    always = applies_to in ("**", "**/*") or is_for_repository
     entry = Entry(
         name=_identifier(reader),
         title=document.text("name"),
@@ -219,7 +227,7 @@ def read_instructions(reader: Reader) -> None:
             when_to_use=f"Applied to files that match {applies_to}" if applies_to else "",
             preloaded="body" if always else "description" if applies_to or document.text("description") else "nothing",
         ),
-        placement=Placement(home=".github/instructions/"),
+        placement=Placement(home=".github/" if is_for_repository else ".github/instructions/"),
     )
     reader.add(entry)
 
@@ -230,5 +238,5 @@ def read_skill(reader: Reader) -> None:
     if re.search(r"[/:.]", name):
         reader.report(_SKILL_NAME.about(Detail(name)), document.span("name"))
     _file_references(reader)
-    usage = (Invocation("Type in Copilot", f"/{name}"),)
+    usage = () if is_hidden(document) else (Invocation("Type in Copilot", f"/{name}"),)
     reader.add(skill_entry(reader, document, name, ".github/skills/", usage, mismatch="warning"))

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from catalog.dialects.cursor.tables import HOST
 from catalog.dialects.kit.frontmatter import HeaderRules, facts, header_entry, raw_value, read_header
+from catalog.dialects.kit.homes import rule_home
 from catalog.dialects.kit.permissions import left_by_modes
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader, is_placeholder
@@ -75,7 +76,7 @@ def read_rule(reader: Reader) -> None:
             invocations=() if always else (Invocation("Mention in Cursor", f"@{name}"),),
             preloaded="body" if always else "description" if document.text("description") and not globs else "nothing",
         ),
-        placement=Placement(home=".cursor/rules/"),
+        placement=Placement(home=rule_home(reader, ".cursor/rules/")),
     )
     reader.add(entry)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from catalog.dialects.kit.homes import nested_home
 from catalog.dialects.kit.permissions import granted
 from catalog.dialects.kit.prose_references import scan_host_paths
 from catalog.dialects.kit.reader import Reader
@@ -79,7 +80,7 @@ def read_command(reader: Reader) -> None:
         prompt=Prompt(
             text=prompt, line=document.span("prompt").line + (reader.text[place.start + 3 : place.start + 4] == "\n")
         ),
-        placement=Placement(slot="command", home=".gemini/commands/"),
+        placement=Placement(slot="command", home=nested_home(".gemini/commands/", name)),
         usage=Usage(
             invocations=(Invocation("Type in Gemini CLI", f"/{name}{' <input>' if takes_input else ''}"),),
             parameters=(Parameter("args", description="Everything typed after the name."),) if takes_input else (),

@@ -144,7 +144,12 @@ def _read_steering(reader: Reader) -> None:
         paths = (join(reader.scope, path), join(reader.folder, path))
         reader.refer(Reference(written, span, "file", severity, paths=paths, outside_code=True))
     patterns = patterns_in(document, "fileMatchPattern")
-    reader.add(rule_entry(reader, document, ".kiro/steering/", when, patterns, "" if is_in_power else "#"))
+    home = ".amazonq/rules/" if ".amazonq/" in reader.path else ".kiro/steering/"
+    reader.add(rule_entry(reader, document, home, when, patterns, "" if is_in_power else "#"))
+
+
+def _read_prompt(reader: Reader) -> None:
+    reader.add(command_entry(reader, ".amazonq/prompts/" if ".amazonq/" in reader.path else ".kiro/prompts/", "@{}"))
 
 
 def _read_power(reader: Reader) -> None:
@@ -159,7 +164,7 @@ _READERS: Readers = {
     "agent": read_agent,
     "hook": read_hook_file,
     "settings": read_settings,
-    "command": lambda reader: reader.add(command_entry(reader, ".kiro/prompts/", "@{}")),
+    "command": _read_prompt,
     "mcp-server": read_server_file,
     **second_hand(
         {

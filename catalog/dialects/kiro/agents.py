@@ -87,11 +87,12 @@ def read_agent(reader: Reader) -> None:
         entry = Entry(name=name, span=document.span("name"), description=description, model=model, prompt=prompt)
     else:
         entry = agent_entry(reader, document, name, "", abilities)
+    home = ".amazonq/cli-agents/" if is_amazon_q else ".kiro/agents/"
     start = Invocation("Start a session", f"{'q' if is_amazon_q else 'kiro-cli'} chat --agent {shell.word(name)}")
     entry = replace(
         entry,
         # The editor and the older command line each read one syntax, so one agent is often written in both.
-        placement=Placement(".kiro/agents/", "agent" + ("-q" if is_amazon_q else "-json" if is_json else "")),
+        placement=Placement(home, "agent" + ("-q" if is_amazon_q else "-json" if is_json else "")),
         usage=Usage((start,), "description"),
         abilities=abilities,
         outline=Outline(facts(document, "includeMcpJson", "keyboardShortcut")),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from catalog.dialects.kit import servers
 from catalog.dialects.kit.dialect import Readers
 from catalog.dialects.kit.frontmatter import HeaderRules, header_entry, read_header, tags
+from catalog.dialects.kit.homes import TOP_OF_PROJECT, nested_home
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import callable_usage, folder_name, skill_entry
@@ -69,14 +70,18 @@ def command_entry(reader: Reader, home: str, call: str = "/{}") -> Entry:
         name=name,
         description=document.text("description"),
         prompt=reader.prompt(),
-        placement=Placement(home),
+        placement=Placement(nested_home(home, name)),
         usage=callable_usage(document, typed(reader, call.format(name)))._replace(preloaded="nothing"),
     )
 
 
 def add_standing_text(reader: Reader) -> None:
     """Instructions with no header, which are in every session."""
-    reader.add(Entry(name=stem(reader.path), prompt=reader.prompt(), usage=Usage(preloaded="body")))
+    # A file of any other name is loaded only where a setting names it.
+    placement = Placement(TOP_OF_PROJECT if basename(reader.path) == reader.host.instructions_file else "")
+    reader.add(
+        Entry(name=stem(reader.path), prompt=reader.prompt(), placement=placement, usage=Usage(preloaded="body"))
+    )
 
 
 def add_skill(reader: Reader, document: Document, home: str, prefix: str = "") -> None:

@@ -72,6 +72,7 @@ class PluginTable(NamedTuple):
     path_keys: tuple[str, ...] = ()  # the keys of a manifest that hold paths; a dot leads into a map
     ignored_in_agents: tuple[str, ...] = ()  # keys that a plugin's agent may not set
     needs_dot: bool = False  # such a path starts with `./`, and stays inside the plugin
+    skill_call: str = ""  # what is typed for a `{plugin}`'s `{skill}`, given also where the skill is read as another's
     files_only: tuple[str, ...] = ()  # the keys among those that take no folder
 
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header
+from catalog.dialects.kit.homes import rule_home
 from catalog.dialects.kit.prose_references import scan_attachments, scan_names
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Detail, Entry, Invocation, Placement, Usage
@@ -62,7 +63,7 @@ def rule_entry(reader: Reader, document: Document, home: str, when: When, patter
         name=name,
         description=document.text("description"),
         prompt=reader.prompt(),
-        placement=Placement(home),
+        placement=Placement(rule_home(reader, home)),
         usage=Usage(
             invocations=(mention,) if mark and when != "always" else (),
             preloaded="body" if when == "always" else "description" if when == "model" else "nothing",

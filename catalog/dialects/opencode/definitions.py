@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from catalog.dialects.kit.common_readers import add_standing_text
 from catalog.dialects.kit.frontmatter import HeaderRules, read_header
+from catalog.dialects.kit.homes import TOP_OF_PROJECT, nested_home
 from catalog.dialects.kit.prose_references import scan_names
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.opencode import layout
 from catalog.dialects.opencode.access import agent_abilities, refer_by_name
 from catalog.dialects.opencode.layout import Layer
 from catalog.dialects.opencode.tables import BUILT_IN_AGENTS
-from catalog.model import Abilities, Detail, Entry, Invocation, Lookup, Outline, Placement, Reference, Usage
+from catalog.model import Abilities, Detail, Entry, Invocation, Lookup, Outline, Placement, Reference, Severity, Usage
 from catalog.rules.lint import IGNORED_SETTING
 from catalog.rules.settings import MISSING_KEY
 from catalog.text.shell import option
@@ -52,8 +53,10 @@ def read_prompt(reader: Reader) -> None:
         return
     layers = [*reader.files.once(layout.configured_agents, reader.scope).get(name, ()), layer]
     is_described = layout.setting(layers, "description") or document.problem or name in BUILT_IN_AGENTS
-    if not (is_described or layout.is_disabled(layers) or layout.mode_of(name, layers) == "primary"):
-        reader.report(_UNDESCRIBED.about(Detail("description")), document.key_span())
+    if not (is_described or layout.is_disabled(layers) or (mode := layout.mode_of(name, layers)) == "primary"):
+        # With no mode, it may be meant for a person alone.
+        severity: Severity = "warning" if mode == "subagent" else "note"
+        reader.report(_UNDESCRIBED.about(Detail("description")), document.key_span(), severity)
     add_agent(reader, layer, entry, layers)
 
 
@@ -94,12 +97,14 @@ def add_command(reader: Reader, layer: Layer, entry: Entry) -> None:
 def add_agent(reader: Reader, layer: Layer, entry: Entry, layers: list[Layer]) -> None:
     """`layers` are all that set this agent up, `layer` among them."""
     call = Invocation("Type in OpenCode", f"@{entry.name} <request>")
-    if layout.mode_of(entry.name, layers) == "primary":
+    if is_primary := layout.mode_of(entry.name, layers) == "primary":
         call = Invocation("Start OpenCode with it", f"opencode {option('--agent', entry.name)}")
+    is_off = layout.is_disabled(layers)
+    is_offered = not is_off and (is_primary or not layout.is_hidden(entry.name, layers))
     shown = ((key, text) for key in ("mode", "temperature", "steps") if (text := layer.document.text(*layer.keys, key)))
     entry = replace(
         entry,
-        usage=Usage((call,), "nothing" if layout.is_disabled(layers) else "description"),
+        usage=Usage((call,) if is_offered else (), "nothing" if is_off else "description"),
         abilities=agent_abilities(reader, entry.name, layer, layers),
         outline=Outline(tuple(shown)),
     )
@@ -109,10 +114,11 @@ def add_agent(reader: Reader, layer: Layer, entry: Entry, layers: list[Layer]) -
 def _add(reader: Reader, layer: Layer, entry: Entry) -> None:
     document, keys = layer.document, layer.keys
     model = "/".join(filter(None, (document.text(*keys, "model", key) for key in ("providerID", "model"))))
+    home = TOP_OF_PROJECT if keys else nested_home(f".opencode/{entry.kind}s/", entry.name, "/")
     entry = replace(
         entry,
         description=document.text(*keys, "description"),
         model=model or document.text(*keys, "model"),
-        placement=Placement(f".opencode/{entry.kind}s/", "" if keys else entry.kind, rank=1 if keys else 0),
+        placement=Placement(home, "" if keys else entry.kind, rank=1 if keys else 0),
     )
     reader.add(entry, keys=keys)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from catalog.dialects.kit import hooks, servers
 from catalog.dialects.kit.common_readers import agent_entry, command_entry, typed
 from catalog.dialects.kit.frontmatter import HeaderRules, facts, read_header
+from catalog.dialects.kit.homes import nested_home
 from catalog.dialects.kit.permissions import granted, left_after, refused
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.tools import listed
@@ -117,6 +118,6 @@ def _toml_command(reader: Reader) -> Entry:
         name=name,
         description=document.text("description"),
         prompt=Prompt(document.text("prompt"), document.span("prompt").line),
-        placement=Placement(".qwen/commands/"),
+        placement=Placement(nested_home(".qwen/commands/", name)),
         usage=Usage(typed(reader, f"/{name}")),
     )
