@@ -43,5 +43,6 @@ def command(root: Path, out: Path | None, site_url: str | None, strict: bool, ba
     )
     terminal.say(text.summary(catalog, catalog.findings, hint))
     roots.note_cut_references(project, catalog.findings)
+    terminal.say(map(text.printable, built.published))
     terminal.say(text.printable(f"Built the site. Open {built.home}"))
     terminal.finish(strict and (terminal.fails(catalog.findings, strict) or bool(built.warnings)))

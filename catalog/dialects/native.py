@@ -19,7 +19,6 @@ from catalog.model import (
     Placement,
     Prompt,
     Reference,
-    Section,
     Usage,
     phrase,
 )
@@ -76,7 +75,6 @@ def read(reader: Reader) -> None:
         _refuse_agent_keys(reader, document)
     delegates = is_agent and bool(document.sequence("sub_agents"))
     held = [*document.sequence("capabilities"), "delegate" if delegates else ""]
-    tools = tuple(("", f"`{name}`") for name, _ in document.strings("tools") if is_agent)
     entry = Entry(
         name=document.text("name").strip() or basename(stem_of(reader.path)),
         span=document.span("name"),
@@ -88,7 +86,7 @@ def read(reader: Reader) -> None:
             parameters=_parameters(reader, document),
             preloaded="description",
         ),
-        outline=Outline(facts=facts(document, "trace"), sections=(Section("Tools", tools),) if tools else ()),
+        outline=Outline(facts=facts(document, "trace")),
         abilities=Abilities(capabilities=tuple(capability for capability in CAPABILITIES if capability in held)),
     )
     reader.add(with_notes(entry, document))

@@ -36,10 +36,14 @@ _SECRETS = tuple(
 )
 
 
+def is_code(path: str, text: str) -> bool:
+    return bool(_CODE_FILE.search(path)) or text.startswith("#!")
+
+
 def shown_text(files: Files, path: str) -> str:
     """It has the lines of the file. Whatever is not known to be code or prose is taken for settings."""
     text = files.source(path).text
-    if not (_CODE_FILE.search(path) or text.startswith("#!")):
+    if not is_code(path, text):
         return quotable_text(files, path)
     shown = quotable.without_url_secrets(_without_secret_strings(text))
     for pattern in _SECRETS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from catalog.levels import access
+from catalog.levels import access, belongings
 from catalog.levels.blocks import (
     Block,
     Flow,
@@ -19,11 +19,12 @@ from catalog.levels.blocks import (
     joined,
     table,
 )
-from catalog.levels.context import Context
+from catalog.levels.context import Context, prompt_title
 from catalog.model import Entry, Reference
 from catalog.text import cost
+from catalog.text.escapes import with_line_ends
 from catalog.text.wording import counted, noun, sigil
-from catalog.tree.paths import basename, parent
+from catalog.tree.paths import basename
 
 _LONGEST_LIST = 300
 
@@ -31,13 +32,15 @@ _LONGEST_LIST = 300
 def advanced(entry: Entry, context: Context) -> Iterator[Part]:
     catalog = context.catalog
     yield Part("Author's notes", (Prose(entry.notes.advanced),) if entry.notes.advanced else ())
-    description = entry.description.replace("\\n", "\n").strip()
-    yield Part("Description", (Prose(description),) if " ".join(description.split()) not in entry.basic else ())
+    description = with_line_ends(entry.description).strip()
+    says_more = " ".join(description.split()) not in entry.basic or "\n-" in description
+    yield Part("Description", (Prose(description),) if says_more else ())
     yield Part("Details", table((), list(_details(entry, context))))
     yield Part("Steps", (Flow(tuple(_steps(entry, context))),) if entry.outline.steps else ())
     members = [catalog.by_id[member] for member in catalog.members.get(entry.id, ())]
     rows: list[tuple[Text, ...]] = [
-        ((context.link(member.id),), (noun(member.kind),), (member.basic,)) for member in members
+        ((context.link(member.id)._replace(text=member.name),), (noun(member.kind),), (member.basic,))
+        for member in members
     ]
     yield Part("Members", _capped(("Name", "Kind", "What it is"), rows))
     for section in entry.outline.sections:
@@ -56,21 +59,24 @@ def advanced(entry: Entry, context: Context) -> Iterator[Part]:
     yield Part("Access", access.listed(access.ordered(entry), context))
     yield from _relations(entry, context)
     yield Part("Copies elsewhere", table(("Copy", "Where", "Prompt"), list(_copies(entry, context))))
-    folder = parent(entry.path or "") + "/"
-    files = [context.source(path)._replace(text=path.removeprefix(folder)) for path in entry.bundled]
-    yield Part("Bundled files", _capped_links(files))
+    yield Part("Bundled files", belongings.file_tree(entry, context))
+    yield Part("Download", tuple(belongings.download_details(entry, context)))
+    yield Part("Recent changes", belongings.recent_commits(entry, context))
+    if entry.placement.owns_scope:
+        yield Part("README", tuple(belongings.document_prose(document, context) for document in entry.documents[:1]))
     if entry.prompt.text.strip():
-        is_prompt = entry.kind in ("agent", "command", "skill") and entry.prompt.language == "markdown"
-        prose = Prose(entry.prompt.text, entry.prompt.language, prose_links(entry, context))
-        yield Part("Prompt" if is_prompt else "Content", (prose,))
+        yield Part(prompt_title(entry), (Prose(entry.prompt.text, entry.prompt.language, prose_links(entry, context)),))
 
 
 def prose_links(entry: Entry, context: Context) -> tuple[Link, ...]:
-    links = {
-        reference.text: context.target(reference)._replace(text=reference.text)
-        for reference in entry.references
-        if not reference.path and reference.relation not in ("tool", "mcp-server")
-    }
+    links = {}
+    for reference in entry.references:
+        if not reference.path and reference.relation not in ("tool", "mcp-server"):
+            link = context.target(reference)._replace(text=reference.text)
+            if reference.relation == "link" and reference.answer.target_path:
+                file = context.file(reference.answer.target_path, reference.text, entry.prompt.text)
+                link = link._replace(headings=file.headings if file.url == link.url else ())
+            links[reference.text] = link
     return tuple(links.values())
 
 
@@ -96,7 +102,7 @@ def _details(entry: Entry, context: Context) -> Iterator[tuple[Text, Text]]:
     settings = (
         ("Hosts" if len(context.hosts(entry)) > 1 else "Host", context.host_labels(entry)),
         ("Model", entry.model),
-        ("Owner", entry.notes.owner),
+        ("Owners" if len(entry.owners) > 1 else "Owner", ", ".join(entry.owners)),
         ("Status", entry.notes.status),
         ("Tags", ", ".join(entry.tags)),
         ("Formerly", ", ".join(entry.notes.former_names)),
@@ -139,6 +145,9 @@ def _commands(entry: Entry, context: Context) -> Iterator[tuple[Text, ...]]:
 def _tools(entry: Entry, context: Context) -> tuple[Block, ...]:
     if entry.abilities.tools == ():
         return (Paragraph(("Its tool list is empty, so it gets no tools.",)),)
+    if entry.abilities.tools is None:  # an agent that lives in code names entries, and no host's tools
+        named = (one for one in entry.references if one.relation == "tool")
+        return bullets([(context.target(reference),) for reference in named], "inline")
     targets = {(reference.text, reference.span): reference.answer.target for reference in entry.references}
     rows: list[tuple[Text, ...]] = []
     for use in entry.abilities.tools or ():

@@ -7,6 +7,7 @@ from catalog.levels.blocks import (
     Block,
     Bullets,
     Capabilities,
+    FileTree,
     Flow,
     Link,
     Paragraph,
@@ -61,7 +62,7 @@ def _text(text: Text) -> str:
 
 
 def _link(link: Link) -> str:
-    if not (link.kind or link.url):
+    if not (link.kind or link.url) or link.kind == "download":
         return link.text
     return f"{code(link.text)} (missing)" if link.broken else code(link.text)
 
@@ -86,14 +87,20 @@ def _block(block: Block, fence_prose: bool) -> Iterator[str]:
             yield "\n".join(
                 f"- {_text(row[0])}: {'; '.join(filter(None, map(_text, row[1:])))}".rstrip(": ") for row in block.rows
             )
+        case FileTree():
+            yield ", ".join(code(f"{row.folder}/{row.link.text}".removeprefix("/")) for row in block.rows)
         case Flow():
             steps = (filter(None, (step.label, step.detail, *map(_link, step.links))) for step in block.steps)
             yield "\n".join(f"{number}. {_text(('; '.join(step),))}" for number, step in enumerate(steps, 1))
         case Trouble():
             grade = f"{block.severity} `{block.rule}` at {_link(block.place)}: " if block.place else ""
             line = "".join(block.excerpt).strip()
+            if block.advice and "\n" not in block.advice.text.strip():
+                block = block._replace(remedy=(block.advice.text,), advice=None)
             yield (
                 f"- {grade}{_text(block.symptom)}"
                 + (f"\n  - Line: {code(line)}" if line else "")
                 + (f"\n  - Remedy: {remedy}" if (remedy := _text(block.remedy)) else "")
             )
+            if block.advice:
+                yield from _block(block.advice, fence_prose)

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from catalog.levels import access
-from catalog.levels.blocks import Block, Capabilities, Paragraph, Part, Typed, aside, bullets, code, joined, table
+from catalog.levels import access, belongings
+from catalog.levels.blocks import Block, Capabilities, Paragraph, Part, Text, Typed, aside, bullets, code, joined, table
 from catalog.levels.context import Context, is_open_ended
 from catalog.levels.getting import plugin_steps
+from catalog.levels.history import date_of
 from catalog.model import Entry
-from catalog.text.wording import counted, kind_counts, series
+from catalog.text.cost import cost
+from catalog.text.escapes import with_line_ends
+from catalog.text.wording import counted, kind_counts, noun, series
 
 _WHEN = re.compile(
     r"(?:^|(?<=[.!?] ))(?:Use|Trigger|Invoke|Activate|Call)(?:s|d)? (?:this |it )?(?:\w+ )?(?:when|for|if|after|before|on|to|proactively)\b",
@@ -17,17 +20,26 @@ _WHEN = re.compile(
 _ASKED = re.compile(r"""user:\s*["'“](.{5,300}?)["'”]\s*(?:assistant:|</example>|$)""", re.IGNORECASE)
 _SAYS = re.compile(r"\b(?:says?|asks?|phrases|triggers?|like|mentions?)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"""["“]([^"”]{8,120})["”]|(?<!\w)'([^']{8,120})'(?!\w)""")
+_LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)]) +(\S[^\n]*)", re.MULTILINE)
+_LIST_ITEMS = 5
 _SHOWN = 12
 
 
 def basic(entry: Entry, context: Context) -> Iterator[Part]:
-    description = " ".join(entry.description[:10_000].replace("\\n", " ").split())
+    written = with_line_ends(entry.description[:10_000])
+    description = " ".join(written.split())
     line, when = _line_and_when(entry, description)
-    yield Part("", (Paragraph((line,), "lead"),))
+    opening: tuple[Block, ...] = (Paragraph((line,), "lead"),)
+    if description.startswith(entry.basic[:-1]) and (listed := _opening_with_list(written)):
+        opening, when = listed, entry.usage.when_to_use
+    retired = (Paragraph((f"This {noun(entry.kind)} is deprecated.",), "retired"),) if entry.notes.is_deprecated else ()
+    yield Part("", (*retired, *opening))
     yield Part("When to use it", (Paragraph((when,)),) if when else ())
-    yield Part("How to get it", plugin_steps(entry, context))
-    yield Part("How to call it", tuple(Typed(*invocation) for invocation in entry.usage.invocations))
+    steps = plugin_steps(entry, context)
+    yield Part("How to get it", (*steps, *belongings.download(entry, context, with_installer=not steps)), beside=True)
+    yield Part("How to call it", tuple(Typed(*invocation) for invocation in entry.usage.invocations), beside=True)
     yield Part("Examples", bullets([(example,) for example in _examples(entry, description)], "quotes"))
+    yield Part("At a glance", table((), [((label,), text) for label, text in _facts(entry, context) if any(text)]))
     yield Part("What it may do", _capabilities(entry, context))
     yield Part("Access", access.first_of_each_type(entry, context))
     yield Part("Commands", _commands(entry))
@@ -35,6 +47,32 @@ def basic(entry: Entry, context: Context) -> Iterator[Part]:
     yield Part("Members", _first_links(members, context))
     if not entry.usage.invocations and not members:
         yield Part("Used by", _first_links(context.catalog.used_by.get(entry.id, ()), context))
+    yield Part(
+        "Related", bullets([(context.link(other.id),) for other in context.related.of(entry)], "inline"), beside=True
+    )
+
+
+def _opening_with_list(description: str) -> tuple[Block, ...]:
+    """The words before a list, and the list, where the description has one."""
+    prose = description.partition("<example>")[0]
+    items = list(_LIST_ITEM.finditer(prose))
+    if len(items) < 2:
+        return ()
+    lead = " ".join(prose[: items[0].start()].split())
+    rows: list[Text] = [(_clip(item[1], 160),) for item in items[:_LIST_ITEMS]]
+    more = (aside(f"And {len(items) - _LIST_ITEMS} more, on the Advanced level."),) if len(items) > _LIST_ITEMS else ()
+    return Paragraph((_clip(lead, 400),), "lead"), *bullets(rows), *more
+
+
+def _facts(entry: Entry, context: Context) -> Iterator[tuple[str, Text]]:
+    yield "Owners" if len(entry.owners) > 1 else "Owner", (", ".join(entry.owners),)
+    for commit in context.commits.get(entry.id, [])[:1]:
+        yield "Last changed", (f"{date_of(commit)}, by {commit.author}",)
+    yield "Loaded by", (", ".join(context.catalog.hosts[name] for name in entry.placement.hosts),)
+    costs = zip(cost(entry), ("in every session", "when used"), strict=True)
+    if amounts := ", ".join(f"{counted(tokens, 'token')} {when}" for tokens, when in costs if tokens):
+        yield "Cost", (f"About {amounts}",)
+    yield "Comes with", (belongings.file_counts(entry) if entry.placement.stands_for_folder else "",)
 
 
 def _line_and_when(entry: Entry, description: str) -> tuple[str, str]:

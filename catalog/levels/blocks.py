@@ -10,6 +10,8 @@ class Link(NamedTuple):
     url: str = ""  # from the catalogue's root, or a whole address; empty: nothing to link to
     kind: str = ""
     broken: bool = False
+    image: str = ""  # the `src` of the picture that it is
+    headings: tuple[str, ...] = ()  # ids on its page, which the text that holds the link points to
 
 
 Text = tuple[str | Link, ...]
@@ -17,7 +19,7 @@ Text = tuple[str | Link, ...]
 
 class Paragraph(NamedTuple):
     text: Text
-    style: str = ""  # "lead" or "aside"
+    style: str = ""  # "lead", "aside", "clear" or "retired"
 
 
 class Prose(NamedTuple):
@@ -26,6 +28,7 @@ class Prose(NamedTuple):
     text: str
     language: str = "markdown"
     links: tuple[Link, ...] = ()
+    names_are_links: bool = True  # also where they stand as plain words
 
 
 class Typed(NamedTuple):
@@ -60,6 +63,18 @@ class Trouble(NamedTuple):
     rule: str = ""
     place: Link | None = None
     excerpt: tuple[str, str, str] = ("", "", "")  # before, at and after the fault
+    advice: Prose | None = None  # an author's own remedy
+
+
+class TreeRow(NamedTuple):
+    folder: str
+    link: Link
+    why_not_shown: str
+    is_current: bool
+
+
+class FileTree(NamedTuple):
+    rows: tuple[TreeRow, ...]  # in order of folder
 
 
 class Neighbours(NamedTuple):
@@ -81,13 +96,14 @@ class Flow(NamedTuple):
     steps: tuple[FlowStep, ...]
 
 
-Block = Paragraph | Prose | Typed | Capabilities | Bullets | Table | Trouble | Neighbours | Flow
+Block = Paragraph | Prose | Typed | Capabilities | Bullets | Table | Trouble | Neighbours | Flow | FileTree
 
 
 class Part(NamedTuple):
     title: str
     blocks: tuple[Block, ...]
     origin: str = ""  # who says so, where that matters
+    beside: bool = False  # on a wide screen, it stands in a column of its own
 
 
 def aside(*text: str | Link) -> Paragraph:

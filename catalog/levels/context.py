@@ -1,14 +1,21 @@
 """What composing one entry needs to know about the rest, worked out once for all of them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
 
 from catalog.graph.copies import Copy, find_copies
 from catalog.levels.blocks import Link
+from catalog.levels.bundles import Bundles
+from catalog.levels.downloads import Downloads
 from catalog.levels.history import recent_commits
 from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
+from catalog.syntax import markdown
 from catalog.tree import source_links
+
+if TYPE_CHECKING:
+    from catalog.levels.related import Related
 
 _FAULT_DEPTH = 3
 
@@ -27,7 +34,27 @@ class Context:
         """`source_url` is where the root's files can be seen on the web."""
         self.catalog = catalog
         self.published = published or Published()
+        self.bundles = Bundles(catalog, are_published=self.published.bundled_files)
+        self.downloads = Downloads(catalog, are_published=self.published.downloads)
         self._source_url = source_url
+
+    @cached_property
+    def related(self) -> "Related":
+        from catalog.levels.related import Related  # it loads the stemmer, which `check` does without
+
+        return Related(self.catalog)
+
+    @cached_property
+    def _by_path(self) -> dict[str | None, Entry]:
+        return {entry.path: entry for entry in self.catalog.entries if not entry.key}
+
+    @cached_property
+    def _shared_names(self) -> set[str]:
+        """Those that entries of several plugins have."""
+        counts = Counter(
+            name for name, _ in {(entry.name, entry.group) for entry in self.catalog.entries if entry.kind != "plugin"}
+        )
+        return {name for name, count in counts.items() if count > 1}
 
     @cached_property
     def commits(self) -> dict[str, list[Commit]]:
@@ -105,18 +132,49 @@ class Context:
         if identifier.startswith(BUILTIN):
             return Link(f"the built-in {identifier.rpartition(':')[2]}")
         entry = self.catalog.by_id[identifier]
-        return Link(entry.name, entry.url, entry.kind)
+        is_unclear = entry.name in self._shared_names and entry.group and entry.kind != "plugin"
+        return Link(f"{entry.group}:{entry.name}" if is_unclear else entry.name, entry.url, entry.kind)
+
+    def file(self, path: str, written: str = "", within: str = "") -> Link:
+        """The best place to see a file of the tree. `within` is Markdown in which a link to it is `written`."""
+        url, text, prefix = self.source(path).url, "", ""
+        shown = self.bundles.files.get(path)
+        if entry := self._by_path.get(path):
+            url, text, prefix = entry.url, entry.prompt.text, prompt_title(entry).lower()
+            text = text if entry.prompt.language == "markdown" else ""
+        elif shown and shown.document:
+            url, text, prefix = shown.page or shown.owner.url, shown.document.text, "doc" if shown.page else "readme"
+        elif shown and shown.page:
+            url = shown.page
+        headings = _headings(text, prefix, written, within) if text and f"{written}#" in within else ()
+        return Link(written or path, url, "file", image=self.bundles.image(path), headings=headings)
+
+    def commit(self, entry: Entry, commit: Commit) -> Link:
+        remote = self.catalog.contents.checkout(entry.path or "").remote
+        return Link(commit.id[:7], source_links.commit_address(remote, commit.id), "commit")
 
     def target(self, reference: Reference) -> Link:
         if reference.answer.target:
             return self.link(reference.answer.target)
         if reference.answer.target_path:
-            return Link(reference.text, self.source(reference.answer.target_path).url, "file")
+            return self.file(reference.answer.target_path, reference.text)
         return Link(reference.text, kind=reference.relation, broken=reference.answer.status == "missing")
 
     def source(self, path: str, line: int = 0) -> Link:
         url = source_links.address(self._source_url, path, line if line > 1 else 0) if self._source_url else ""
         return Link(f"{path}:{line}" if line else path, url, "file")
+
+
+def prompt_title(entry: Entry) -> str:
+    is_prompt = entry.kind in ("agent", "command", "skill") and entry.prompt.language == "markdown"
+    return "Prompt" if is_prompt else "Content"
+
+
+def _headings(target: str, prefix: str, written: str, within: str) -> tuple[str, ...]:
+    wanted = {
+        markdown.anchor(unquote(name)) for link, name in markdown.links_to_headings(within) if link.written == written
+    }
+    return tuple(f"{prefix}--{name}" for name in markdown.rendered_anchors(target) if name in wanted)
 
 
 def is_open_ended(entry: Entry) -> bool:

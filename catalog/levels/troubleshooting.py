@@ -39,6 +39,7 @@ def troubleshooting(entry: Entry, context: Context) -> Iterator[Part]:
     left_out = len(inherited[_MOST:])
     more = [aside(f"And {counted(left_out, 'more finding')}; the Health page lists them all.")] if left_out else []
     notes = entry.notes
+    remedies = [Trouble((symptom,), (), advice=Prose(fix) if fix else None) for symptom, fix in notes.remedies]
     written = [Prose(notes.troubleshooting)] if notes.troubleshooting else []
     written += [Prose(section, links=prose_links(entry, context)) for section in _help_sections(entry)]
     if not own and not inherited:
@@ -48,7 +49,7 @@ def troubleshooting(entry: Entry, context: Context) -> Iterator[Part]:
         yield Part("", (Paragraph((f"The checks found nothing wrong with {code(entry.name)}{resolved}.",), "clear"),))
     yield Part("Findings", tuple(trouble(finding, context) for finding in own), DERIVED)
     yield Part("In what it depends on", (*inherited[:_MOST], *more), DERIVED)
-    yield Part("From the author", (*(_advice(*remedy) for remedy in notes.remedies), *written), AUTHORED)
+    yield Part("From the author", (*remedies, *written), AUTHORED)
     yield Part("If it misbehaves", (*_not_found(entry, context), *_needs(entry, context), *_limits(entry)), DERIVED)
 
 

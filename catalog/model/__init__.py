@@ -4,7 +4,7 @@
 from catalog.model.access import Access, Widening, without_repeats
 from catalog.model.basics import SEVERITIES, SITE_MARKER, TOP, CatalogError, Category, KeyPath, Severity, Span, record
 from catalog.model.catalog import Catalog, Clash, Reach
-from catalog.model.contents import Checkout, Commit, Contents, FileFacts, FileForm
+from catalog.model.contents import HOLDS_A_CREDENTIAL, IMAGE_ENDINGS, Checkout, Commit, Contents, FileFacts, FileForm
 from catalog.model.entry import (
     BUILTIN,
     CAPABILITIES,

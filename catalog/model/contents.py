@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple, Protocol
 
 FileForm = Literal["text", "image", "binary"]
+IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
+HOLDS_A_CREDENTIAL = "it seems to hold a credential"
 
 
 class Commit(NamedTuple):
@@ -34,7 +36,8 @@ class Contents(Protocol):
     def read(self, path: str) -> bytes:
         """As it is saved, secrets included. Only for a file that `facts` does not withhold."""
 
-    def facts(self, path: str) -> FileFacts: ...
+    def facts(self, path: str, *, is_definition: bool = False) -> FileFacts:
+        """A definition has settings, and so is withheld on less evidence."""
 
     def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
         """The latest few of each file, newest first. A file is left out where git cannot tell."""

@@ -115,6 +115,10 @@ class Notes:
     status: str = ""
     former_names: tuple[str, ...] = ()
 
+    @property
+    def is_deprecated(self) -> bool:
+        return self.status.strip().lower().startswith(("deprecated", "retired", "obsolete"))
+
 
 class Prompt(NamedTuple):
     text: str = ""

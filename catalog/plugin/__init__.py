@@ -7,7 +7,7 @@ each page's content, which MkDocs then frames like a page of the user's.
 import contextlib
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -19,13 +19,12 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from catalog import config as configuration
-from catalog.levels import Context
 from catalog.model import Catalog, CatalogError
 from catalog.plugin import confining, generated, handwritten, site_settings
 from catalog.project import Project
 from catalog.reports import json_output
 from catalog.scan import Progress
-from catalog.site import feeds
+from catalog.site import downloads, feeds
 from catalog.site.assembly import Site
 from catalog.site.destination import Destination, mark, stamps
 from catalog.site.workers import Workers
@@ -63,6 +62,7 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     given: Job | None = None
     own_docs = True  # false where `catalog build` has put an empty folder in the place of `docs_dir`
     trusted = True  # false under `--no-hooks`
+    summary: Sequence[str] = ()  # of what the last build made public
     _watched: ClassVar[Watched | None] = None  # `mkdocs serve` makes a new plugin for every build
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> tuple[list[Any], list[Any]]:
@@ -116,9 +116,11 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         mark(job.destination.folder, ())
         self._handwritten = files.documentation_pages()
         with _reported():
-            settings = site_settings.settings(job.project, config, files, has_changes=job.report is not None)
-            context = Context(job.catalog, site_settings.source_url(job.project, config, pinned=job.report is not None))
-            self._site = Site(context, settings, job.report)
+            has_changes = job.report is not None
+            settings = site_settings.settings(job.project, job.catalog, config, files, has_changes=has_changes)
+            self._site = Site(
+                site_settings.context(job.project, job.catalog, config, pinned=has_changes), settings, job.report
+            )
             generated.register(self._site, files, config)
             self._site.write_pages(job.destination, job.workers, job.progress)
 
@@ -134,6 +136,9 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         listing = json_output.dumps(json_output.listing(self._site.context), None) + "\n"
         with _reported():
             self._site.write_files(job.destination, job.workers, articles, listing)
+        self.summary = downloads.summary(self._site.context)
+        for line in () if self.given else self.summary:
+            log.info("catalog: %s", line)
         if not settings.embedded:
             env.globals["catalog"] = settings
             if settings.site_url:

@@ -5,7 +5,7 @@ import io
 import logging
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -38,6 +38,7 @@ class Built(NamedTuple):
     home: Path  # the page to open
     warnings: list[str]  # MkDocs' own, such as a dead link in a hand-written page
     left_out: list[str]  # what mkdocs.yml asks for, and a build without hooks does not do
+    published: Sequence[str]  # sentences on what is public besides the pages
 
 
 def build_site(
@@ -75,7 +76,9 @@ def build_site(
                 config.plugins.on_shutdown()
     home = out / "index.html"
     home = home if home.exists() else out / project.config.site.get("path", "") / "index.html"
-    return Built(home.relative_to(Path.cwd()) if home.is_relative_to(Path.cwd()) else home, messages, left_out)
+    return Built(
+        home.relative_to(Path.cwd()) if home.is_relative_to(Path.cwd()) else home, messages, left_out, plugin.summary
+    )
 
 
 def _configuration(project: Project, site_url: str | None, empty: str, hooks: bool) -> tuple[MkDocsConfig, list[str]]:

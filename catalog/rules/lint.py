@@ -11,6 +11,7 @@ from catalog.rules.rule import Graph, Rule
 from catalog.syntax import header, secrets
 from catalog.syntax.files import Files
 from catalog.syntax.samples import is_shown_only
+from catalog.text.slugs import former_url
 
 _rule = partial(Rule, "lint")
 _HOMES = (("/Users/", "/"), ("/home/", "/"), (":\\Users\\", "\\"), (":\\\\Users\\\\", "\\"))
@@ -30,7 +31,20 @@ _NOBODY = re.compile(
 )
 
 
+def _taken_aliases(graph: Graph) -> Iterator[Finding]:
+    """A former name's page can lead to one entry only."""
+    pages = {entry.url: entry for entry in graph.entries}
+    for entry in graph.entries:
+        for name in entry.notes.former_names:
+            if (other := pages.setdefault(former_url(entry, name), entry)) is not entry and entry.notes.path:
+                notes = graph.files.document(entry.notes.path)
+                span = next(notes.span(*keys) for text, keys in notes.strings("aliases") if text == name)
+                fault = _ALIAS_TAKEN.about(Detail(name, other=other.path or other.name))
+                yield replace(Finding.of(fault, entry.notes.path, span), entry=entry.id)
+
+
 def _clashes(graph: Graph) -> Iterator[Finding]:
+    yield from _taken_aliases(graph)
     for identifier, clash in graph.clashes.items():
         if identifier != clash.entries[0]:
             entry, first = graph.by_id[identifier], graph.by_id[clash.entries[0]]
@@ -205,6 +219,9 @@ INTERNAL_ERROR = _rule(
 
 NAME_TAKEN = DUPLICATE_NAME.fault(
     "name-taken", "The name `{found}` is also taken by {other}; {cause}", "Rename or remove one of them."
+)
+_ALIAS_TAKEN = DUPLICATE_NAME.fault(
+    "alias-taken", "The former name `{found}` cannot redirect here, since {other} has it", "Remove it from `aliases`."
 )
 _UNUSED = UNUSED_RESOURCE.fault("unused", "Nothing uses the {noun} `{found}`", "Refer to it, or remove it.")
 _PERSONAL = PERSONAL_PATH.fault(

@@ -3,17 +3,14 @@
 import hashlib
 from collections.abc import Collection, Mapping
 
-from catalog.model import Checkout, Commit, FileFacts, FileForm
+from catalog.model import HOLDS_A_CREDENTIAL, IMAGE_ENDINGS, Checkout, Commit, FileFacts, FileForm
 from catalog.scan.selection import Selection
 from catalog.syntax import credentials
-from catalog.syntax.assigned_secrets import holds_a_secret
+from catalog.syntax.assigned_secrets import holds_a_secret, may_hide_a_secret
 from catalog.syntax.files import Files
 from catalog.syntax.source import Source
 from catalog.tree.base import Tree, Unreadable
 from catalog.tree.paths import basename
-
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
-_SECRET = "it seems to hold a credential"
 
 
 class TreeContents:
@@ -23,12 +20,15 @@ class TreeContents:
     def read(self, path: str) -> bytes:
         return self._tree.read(path)
 
-    def facts(self, path: str) -> FileFacts:
+    def facts(self, path: str, *, is_definition: bool = False) -> FileFacts:
         # A link must not bring out what would be withheld under its own name.
         for name in dict.fromkeys((path, self._tree.real_path(path))):
             if reason := self._selection.privacy(name) or ("it is a dot-file" if basename(name)[0] == "." else ""):
                 return FileFacts("binary", 0, "", reason)
-        return self._files.once(_facts, path)
+        facts = self._files.once(_facts, path)
+        if is_definition and not facts.withheld and self._files.once(may_hide_a_secret, path):
+            return facts._replace(withheld="its settings do not parse, or one of them may be a secret")
+        return facts
 
     def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
         found = self._tree.commits(paths)
@@ -56,5 +56,7 @@ def _facts(files: Files, path: str) -> FileFacts:
     except Unreadable:
         form = "binary"
         is_secret = bool(credentials.find(data.decode("latin-1"))) or holds_a_secret(path, "")
-    form = "image" if path.lower().endswith(_IMAGES) else form
-    return FileFacts(form, len(data), hashlib.sha256(data).hexdigest(), _SECRET if is_secret else "")
+    # Git LFS leaves a line of text under a picture's name.
+    if path.lower().endswith(IMAGE_ENDINGS) and (form == "binary" or b"<svg" in data):
+        form = "image"
+    return FileFacts(form, len(data), hashlib.sha256(data).hexdigest(), HOLDS_A_CREDENTIAL if is_secret else "")

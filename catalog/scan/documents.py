@@ -14,7 +14,8 @@ from catalog.syntax.samples import is_shown_only
 from catalog.text.suggest import nearest
 from catalog.tree.paths import basename, join, leaves_root, parent
 
-ENDINGS = (".md", ".markdown")
+_OWN_FOLDERS = ("scripts", "references", "assets")  # those that the Agent Skills standard names
+_ENDINGS = (".md", ".markdown")
 _DEAD_LINK = MISSING_REFERENCE.fault(
     "dead-link-in-document", "The linked file `{found}` does not exist", "Add it, or remove the link.", "note"
 )
@@ -37,14 +38,26 @@ def attach(entries: list[Entry], files: Files, selection: Selection, findings: l
     return done
 
 
+def own_files(entry: Entry) -> list[str]:
+    """The bundled files that may be published with it.
+
+    A skill at the top of a repository holds all of that, so it takes only the files and folders that it refers to.
+    """
+    paths = [path for path in entry.bundled if path not in entry.placement.other_manifests]
+    if not entry.placement.stands_for_folder or "/" in (entry.path or ""):
+        return paths
+    named = {path.partition("/")[0] for reference in entry.references for path in reference.paths}
+    return [path for path in paths if path.partition("/")[0] in {*named, *_OWN_FOLDERS}]
+
+
 def _is_private(path: str, files: Files, selection: Selection) -> bool:
     real = files.whole_tree.real_path(path)
-    return bool(selection.privacy(path) or selection.privacy(real)) or not real.lower().endswith(ENDINGS)
+    return bool(selection.privacy(path) or selection.privacy(real)) or not real.lower().endswith(_ENDINGS)
 
 
 def _paths(entry: Entry, files: Files) -> Iterator[str]:
     if entry.placement.stands_for_folder:
-        yield from (path for path in entry.bundled if path.lower().endswith(ENDINGS))
+        yield from (path for path in own_files(entry) if path.lower().endswith(_ENDINGS))
     elif entry.placement.owns_scope:
         names = (name for name in files.tree.children(entry.scope) if name.lower() == "readme.md")
         yield from filter(files.tree.is_file, (join(entry.scope, name) for name in names))
@@ -98,7 +111,7 @@ def _dead_anchors(files: Files, path: str, home: str) -> tuple[Finding, ...]:
     source, found = files.source(path), []
     for link, fragment in markdown.links_to_headings(source.text):
         target = _target(files, path, home, link.path) if link.path else path
-        if not target.lower().endswith(ENDINGS) or is_placeholder(fragment):
+        if not target.lower().endswith(_ENDINGS) or is_placeholder(fragment):
             continue
         anchors = files.once(_anchors, target)
         if unquote(fragment).lower() not in anchors and _is_meant(files, path, link.start):

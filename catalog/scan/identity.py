@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from catalog.model import Entry
 from catalog.syntax import markdown
+from catalog.text.escapes import with_line_ends
 from catalog.text.slugs import page_url
 
 BASIC_LENGTH = 240
@@ -31,8 +32,8 @@ def assign(entries: list[Entry]) -> list[Entry]:
 
 
 def basic_line(description: str, body: str) -> str:
-    text, example, _ = description[:5000].partition("<example>")
-    text = " ".join(text.replace("\\n", " ").split())
+    text, example, _ = with_line_ends(description[:5000]).partition("<example>")
+    text = " ".join(text.split())
     if example:
         text = text.removesuffix("Examples:").removesuffix("Example:").rstrip()
     if not text:

@@ -1,7 +1,7 @@
 """Gathers a site's pages and files, and writes those that are not already there."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from jinja2 import FileSystemLoader
 from catalog.levels import Context
 from catalog.model import Entry
 from catalog.scan import Progress
-from catalog.site import entries, feeds, health, overview, permissions
+from catalog.site import downloads, entries, feeds, file_pages, health, home, overview, permissions
 from catalog.site.cache import digest
 from catalog.site.destination import Destination
 from catalog.site.pages import Page
@@ -38,9 +38,19 @@ class Site:
             self.pages += changes_page.changes_pages(report, context)
         self._listed = overview.rows(context, {identifier: mark.type for identifier, mark in self._marks.items()})
         self.pages += map(entries.entry_page, context.catalog.entries)
-        self.pages += (overview.home(context, self._listed, settings), *overview.listings(self._listed))
+        # What fills each of the many pages whose data is made only when it is their turn.
+        self._fillers: dict[str, Callable[[], dict[str, object]]] = {
+            entry.url: partial(entries.entry_data, entry, context, self._marks) for entry in context.catalog.entries
+        }
+        for page, shown in file_pages.file_pages(context):
+            self.pages.append(page)
+            self._fillers[page.url] = partial(file_pages.file_data, shown, context)
+        self.pages += (home.home(context, self._listed, settings), *overview.listings(self._listed))
         self.pages += (*permissions.permission_pages(context, self._listed), *health.health_pages(context))
-        self.redirects = [*entries.redirects(context.catalog, report), *permissions.former_pages(self._listed)]
+        self.redirects = [
+            *entries.redirects(context.catalog, report, self.pages),
+            *permissions.former_pages(self._listed),
+        ]
 
     def write_pages(self, destination: Destination, workers: Workers, progress: Progress | None = None) -> None:
         revision = digest(*self._template_digests())
@@ -56,11 +66,10 @@ class Site:
 
     def _outdated(self, destination: Destination, frame: str, progress: Progress | None) -> Iterator[tuple[Page, int]]:
         """The longest come first, so that no worker is left with one at the end."""
-        by_url = {entry.url: entry for entry in self.context.catalog.entries}
         pages = sorted((*self.pages, *self.redirects), key=lambda page: -page.size)
         for done, page in enumerate(pages, 1):
-            if entry := by_url.get(page.url):
-                page = page._replace(data=entries.entry_data(entry, self.context, self._marks))
+            if fill := self._fillers.get(page.url):
+                page = page._replace(data=fill())
             paths = (self.settings.prefix + path for path in outputs(page))
             # Another theme's frame may have changed, for all that we know.
             if destination.needs(digest(frame, page), *paths) or self.settings.embedded:
@@ -76,6 +85,7 @@ class Site:
         texts = listing, feeds.llms_txt(self._listed, self.settings), feeds.badge(catalog)
         for path, text in zip(FEEDS, texts, strict=True):
             destination.put(prefix + path, text)
+        downloads.write_downloads(self.context, destination, prefix)
         for path, text in search_files(self.context, self._listed, articles, workers):
             destination.put(prefix + path, text)
         workers.finish()

@@ -36,8 +36,8 @@ class Destination:
             write(self.folder, path, text)
 
 
-def write(folder: Path, path: str, text: str) -> None:
-    target, data = f"{folder}/{path}", text.encode("utf-8", "replace")
+def write(folder: Path, path: str, content: str | bytes) -> None:
+    target, data = f"{folder}/{path}", content.encode("utf-8", "replace") if isinstance(content, str) else content
     try:
         file = open(target, "wb")  # noqa: SIM115
     except FileNotFoundError:

@@ -11,15 +11,14 @@ from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
-from catalog import limits
 from catalog.levels.blocks import Link, Prose
 from catalog.site.commonmark import parser
 from catalog.site.highlight import highlight
 from catalog.site.writing_systems import has_right_to_left
+from catalog.syntax.markdown import LONGEST_ANCHOR, anchor, can_format, heading_text, numbered
 
 _WEB = re.compile(r"(?:https?://|mailto:)[^\s]", re.IGNORECASE)
 _DISTINCTIVE = re.compile(r"\w[-_./:]\w|^[/@]\w")
-_FIRST_LEVEL = 4  # below the page's name, its tab and its part
 _MOST_NAMES = 500
 
 
@@ -34,50 +33,36 @@ class Rendered(NamedTuple):
     headings: list[Heading]
 
 
-def render(prose: Prose, prefix: str) -> Rendered:
+def render(prose: Prose, prefix: str, first_level: int = 4) -> Rendered:
     """Ids start with `prefix`. The links of `prose` hold addresses that are ready for the page."""
     links = {link.text: link for link in prose.links}
-    if prose.language != "markdown" or not _is_within_limits(prose.text):
+    if prose.language != "markdown" or not can_format(prose.text):
         language = "" if prose.language == "markdown" else prose.language
         return Rendered(_link_names(_code_block(prose.text.strip("\n"), language), links), [])
     markdown = _markdown()
     tokens = markdown.parse(prose.text)
-    headings = _arrange_headings(tokens, prefix)
+    headings = _arrange_headings(tokens, prefix, first_level)
     if has_right_to_left(prose.text):
         _give_directions(tokens)
     state = {"links": links, "prefix": prefix, "ids": {heading.id for heading in headings}, "open": []}
-    return Rendered(_link_names(markdown.renderer.render(tokens, markdown.options, state), links), headings)
+    html = markdown.renderer.render(tokens, markdown.options, state)
+    return Rendered(_link_names(html, links) if prose.names_are_links else html, headings)
 
 
-def _is_within_limits(text: str) -> bool:
-    return len(text) <= limits.FORMATTED_CHARACTERS and text.count("[") <= limits.FORMATTED_BRACKETS
-
-
-def anchor(text: str) -> str:
-    """As GitHub makes them, since that is what authors link to."""
-    return re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")[:80]
-
-
-def _arrange_headings(tokens: Sequence[Token], prefix: str) -> list[Heading]:
+def _arrange_headings(tokens: Sequence[Token], prefix: str, first_level: int) -> list[Heading]:
     """Gives each an id of its own, and a level that skips none."""
+    texts = {at: heading_text(tokens[at + 1]) for at, token in enumerate(tokens) if token.type == "heading_open"}
+    names = iter(numbered(filter(None, texts.values())))
     headings: list[Heading] = []
     above: list[str] = []
-    repeats: dict[str, int] = {}
-    for at, token in enumerate(tokens):
-        if token.type != "heading_open":
-            continue
-        text = "".join(child.content for child in tokens[at + 1].children or ()).strip()
+    for at, text in texts.items():
+        opening, closing = tokens[at], tokens[at + 2]
         if not text:
-            token.hidden = tokens[at + 2].hidden = True
+            opening.hidden = closing.hidden = True
             continue
-        above = [*(tag for tag in above if tag < token.tag), token.tag]
-        identifier = base = f"{prefix}--{anchor(text)}"
-        while identifier in repeats:
-            repeats[base] += 1
-            identifier = f"{base}-{repeats[base]}"
-        repeats[identifier] = 0
-        token.tag = tokens[at + 2].tag = f"h{min(_FIRST_LEVEL + len(above) - 1, 6)}"
-        token.attrs["id"] = identifier
+        above = [*(tag for tag in above if tag < opening.tag), opening.tag]
+        opening.tag = closing.tag = f"h{min(first_level + len(above) - 1, 6)}"
+        opening.attrs["id"] = identifier = f"{prefix}--{next(names)}"
         headings.append(Heading(identifier, text, len(above) - 1))
     return headings
 
@@ -108,11 +93,17 @@ def _destination(address: str, state: Mapping[str, Any]) -> tuple[str, str]:
     if _WEB.match(address):
         return f'<a href="{escape(address)}" rel="nofollow noopener">', "</a>"
     if address.startswith("#"):
-        identifier = f"{state['prefix']}--{anchor(unquote(address[1:]))}"
+        identifier = f"{state['prefix']}--{anchor(unquote(address[1:]))[:LONGEST_ANCHOR]}"
         return _opening(Link(address, f"#{identifier}" if identifier in state["ids"] else ""))
-    file = address.partition("#")[0]
+    link, ending = _known(address, state), "--" + anchor(unquote(address.partition("#")[2]))
+    heading = next((f"#{name}" for name in link.headings if name.endswith(ending)), "")
+    return _opening(link._replace(url=link.url + heading))
+
+
+def _known(address: str, state: Mapping[str, Any]) -> Link:
+    file = re.split("[#?]", address, maxsplit=1)[0]
     known = (state["links"].get(text) for text in (address, file, unquote(file)))
-    return _opening(next(filter(None, known), Link(address)))
+    return next(filter(None, known), Link(address))
 
 
 class _Renderer(RendererHTML):
@@ -133,6 +124,9 @@ class _Renderer(RendererHTML):
 
     def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         address = str(tokens[idx].attrs["src"])
+        if source := _known(address, env).image:
+            label = escape(tokens[idx].content or address[:80])
+            return f'<img src="{escape(source)}" alt="{label}" loading="lazy">'
         opening, closing = ("", "") if env["open"] else _destination(address, env)
         return f"{opening}[image: {escape(tokens[idx].content or address[:80])}]{closing}"
 

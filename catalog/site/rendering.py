@@ -24,7 +24,7 @@ from catalog.syntax.invisible import by_number
 from catalog.text import wording
 
 _CODE = re.compile(r"`([^`]+)`")
-_WHOLE = ("https://", "http://", "#")
+_WHOLE = ("https://", "http://", "#", "data:image/")
 
 
 class Canvas:
@@ -51,6 +51,8 @@ class Canvas:
         return Markup("".join([_plain(piece) if isinstance(piece, str) else self._link(piece) for piece in pieces]))
 
     def _link(self, link: Link) -> str:
+        if link.kind == "download":
+            return f'<a href="{escape(self.href(link.url))}" download>{escape(link.text)}</a>'
         if link.url:
             return f'<a href="{escape(self.href(link.url))}">{escape(link.text)}</a>'
         if link.broken:
@@ -62,14 +64,17 @@ class Canvas:
         self.contents.append((identifier, title, 0))
         return identifier
 
-    def prose(self, block: Prose, part: str) -> Markup:
-        block = block._replace(links=tuple(link._replace(url=self.href(link.url)) for link in block.links))
+    def prose(self, block: Prose, part: str, first_level: int = 4) -> Markup:
+        """`first_level` is that of its outermost headings: below the page's name, its tab and its part."""
+        block = block._replace(
+            links=tuple(link._replace(url=self.href(link.url), image=self.href(link.image)) for link in block.links)
+        )
         prefix = self._unique(part.partition("-")[2] or "text")
-        key = digest("prose", prefix, *block)
+        key = digest("prose", prefix, first_level, *block)
         if (stored := self._cache.get(key)) is None:
             from catalog.site.prompt_html import render
 
-            html, headings = render(block, prefix)
+            html, headings = render(block, prefix, first_level)
             self._cache.put(key, f"{json.dumps(headings)}\n{html}")
         else:
             listed, _, html = stored.partition("\n")

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from catalog.syntax import header, secrets
+from catalog.model import KeyPath
+from catalog.syntax import header, quotable, secrets
 from catalog.syntax.excerpts import is_prose_file
-from catalog.syntax.files import DATA_ENDINGS
+from catalog.syntax.files import DATA_ENDINGS, Files
 
 _SECRET_FILE = re.compile(
     r"(?:\.(?:pem|key|p12|pfx|jks|keystore|kdbx|env)|(?:^|/)(?:id_(?:rsa|dsa|ecdsa|ed25519)|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|txt))?))$",
@@ -26,6 +27,10 @@ _STAND_IN = re.compile(
     r"|^(?:my|some|the|new|old|secure|super)?[_-]?(?:secret|pass(?:word)?|token)\d*$|^(?-i:[A-Z][A-Z\d_]+)$",
     re.IGNORECASE,
 )
+_VARIABLE = re.compile(
+    r"\$\{\{[^}]*+\}\}|\$\{(?:\w++:)?\w[\w.-]*+\}|\{env:\w++\}|\$[A-Z_][A-Z\d_]*+\b|^[A-Z]++(?:_[A-Z]++)++$"
+)
+_DOUBTFUL_ARGUMENT = re.compile(rf"{_NAME}\b|\w=\S|(?<![\w@/.-])(?!python)[a-z]{{4,}}+\d", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\"',:=\[\]{}]+")
 
 
@@ -39,6 +44,33 @@ def holds_a_secret(path: str, text: str) -> bool:
         text, is_settings = text[: top.end] if top else "", True
     values = (*_named_values(text), *(_values_under_secret_keys(text) if is_settings else ()))
     return any(not _STAND_IN.search(value) for value in values)
+
+
+def may_hide_a_secret(files: Files, path: str) -> bool:
+    """Stricter, for a definition: a setting that is not known to be safe must be plain words, under a plain key."""
+    document, text = files.document(path), files.source(path).text
+    top = header.split(text)
+    if is_prose_file(path) and not (top and top.opened and top.closed):
+        may_be_meant = top or header.is_displaced(text) or text.lstrip().startswith(("```", "~~~"))
+        return bool(may_be_meant) and quotable.prose(text) != text
+    return document.problem is not None or any(
+        not (quotable.is_safe(keys) and quotable.without_url_secrets(value) == value) and _is_doubtful(keys, value)
+        for keys, value in ((keys, str(value)) for keys, value in document.walk() if isinstance(value, str | int))
+        if value not in ("True", "False")
+    )
+
+
+def _is_doubtful(keys: KeyPath, value: str) -> bool:
+    names = [key.lower() for key in keys if isinstance(key, str)]
+    literal = _VARIABLE.sub("", value).strip()
+    if not set(names).isdisjoint(secrets.SECRET_KEYS) or re.search(f"{_NAME}$", "".join(names[-1:])):
+        return literal.lower() not in ("", "bearer", "basic", "token", "oauth", "application/json")
+    if quotable.without_url_secrets(value) != value:
+        return True
+    if not set(names).isdisjoint(("args", "command")):
+        return _is_opaque(literal) or _DOUBTFUL_ARGUMENT.search(literal) is not None
+    is_prose = len(literal.split()) > 5 or "metadata" in names
+    return not is_prose and _is_opaque(literal)
 
 
 def _named_values(text: str) -> Iterator[str]:

@@ -3,15 +3,19 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
+
+from catalog import limits
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+LONGEST_ANCHOR = 80
 _INLINE_LINK = re.compile(
     r"\]\([ \t]*+(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))(?:[ \t]++[\"'][^\n)]{0,300})?[ \t]*+\)"
 )
@@ -27,7 +31,7 @@ _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
 _BLOCK_START = re.compile(
     r"^(?:(?P<heading>#{1,6} )|(?P<fence>`{3,99}+(?!.*`)|~{3,99}+(?!~))| {0,3}(?:```|~~~|<))", re.MULTILINE
 )
-_NOT_PROSE = re.compile(r"#|[-*_=|: ]{3,}$|\||</?[\w-]+[^>]*>$|\[\[|!\[|@\{|\^\^|<<|\{\{")
+_NOT_PROSE = re.compile(r"#|[-*_=|: ]{3,}$|\||</?[\w-]+[^>]*>$|\[\[|\[?!\[|@\{|\^\^|<<|\{\{")
 _MARKUP = re.compile(r"\*\*|`|^(?:[-*>]|\d+\.) (?:\[[ x]\] )?")
 
 
@@ -57,6 +61,37 @@ def links_to_headings(text: str) -> Iterator[tuple[RelativeLink, str]]:
 def anchor(heading: str) -> str:
     """As GitHub makes them, since that is what authors link to."""
     return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
+def numbered(headings: Iterable[str]) -> list[str]:
+    """The anchor of each heading on one of our pages, where repeats are numbered."""
+    repeats: dict[str, int] = {}
+    for heading in headings:
+        name = base = anchor(heading)[:LONGEST_ANCHOR]
+        while name in repeats:
+            repeats[base] += 1
+            name = f"{base}-{repeats[base]}"
+        repeats[name] = 0
+    return list(repeats)
+
+
+@lru_cache(maxsize=64)
+def rendered_anchors(text: str) -> list[str]:
+    """Exactly those that the text gets on a page."""
+    from markdown_it import MarkdownIt
+
+    tokens = MarkdownIt("commonmark", {"html": False}).enable("table").parse(text) if can_format(text) else []
+    return numbered(
+        filter(None, (heading_text(inline) for one, inline in pairwise(tokens) if one.type == "heading_open"))
+    )
+
+
+def heading_text(inline: "Token") -> str:
+    return "".join(child.content for child in inline.children or ()).strip()
+
+
+def can_format(text: str) -> bool:
+    return len(text) <= limits.FORMATTED_CHARACTERS and text.count("[") <= limits.FORMATTED_BRACKETS
 
 
 def anchors(text: str) -> tuple[str, ...]:
@@ -145,7 +180,7 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark")
 
 
-def first_paragraph(text: str) -> str:
+def first_paragraph(text: str, *, or_heading: bool = True) -> str:
     """The first run of prose, or else the first heading."""
     paragraph: list[str] = []
     heading = fence = ""
@@ -160,7 +195,7 @@ def first_paragraph(text: str) -> str:
             break
         elif opening := _FENCE.match(line):
             fence = opening[1]
-        elif line.startswith("#") and not heading:
+        elif line.startswith("#") and or_heading and not heading:
             heading = line.strip("#-= ")
     return " ".join(paragraph) or heading
 
@@ -168,3 +203,9 @@ def first_paragraph(text: str) -> str:
 def first_heading(text: str) -> str:
     found = re.search(r"^# +(\w[^\n]*)", text[:2000], re.MULTILINE)
     return found[1].strip() if found else ""
+
+
+def plain(line: str) -> str:
+    """What a reader sees of a line, without its pictures."""
+    line = re.sub(r"!\[[^\]]*+\]\([^)]*+\)|<[^>]*+>|\*\*|`", "", line[:2000])
+    return " ".join(re.sub(r"\[([^\]]*+)\]\([^)]*+\)", r"\1", line).split())

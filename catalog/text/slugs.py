@@ -1,9 +1,12 @@
 """The URLs of pages. They are released, so nothing here may change, not even for a new host."""
 
 import hashlib
+import posixpath
 import re
 import unicodedata
 from functools import lru_cache
+
+from catalog.model import Entry
 
 # A page for a file with any other extension gets a digest in its name.
 _KEPT_EXTENSIONS = (".mdc", ".yaml", ".yml", ".toml", ".json", ".jsonc", ".xml", ".csv", ".txt")
@@ -25,6 +28,25 @@ def page_url(path: str, key: str = "", *, stands_for_folder: bool = False) -> st
     if not faithful or slug(key) != (key or "x") or "--" in page or "--" in key:
         slugs[-1] += "--" + digest(f"{path}#{key}")
     return "/".join(["entries", *slugs]) + ".html"
+
+
+def former_url(entry: Entry, name: str) -> str:
+    """Where its page was when it had that name. A name with a slash is a former path."""
+    path, is_folder = entry.path or "", entry.placement.stands_for_folder
+    *folders, file = path.split("/")
+    if "/" in name:
+        return page_url(posixpath.normpath(name).lstrip("/"), stands_for_folder=is_folder and name.endswith(f"/{file}"))
+    if entry.key:
+        return page_url(path, entry.key.replace(entry.name, name))
+    stem, dot, suffixes = file.partition(".")
+    if stem.isupper():  # named by its folder
+        return page_url("/".join([*folders[:-1], name, file]), stands_for_folder=is_folder)
+    # A nested command has the names of its folders in its own.
+    nested = entry.name.split(":")[:-1]
+    is_nested = bool(nested) and folders[-len(nested) :] == nested
+    above = folders[: -len(nested)] if is_nested else folders
+    parts = name.removeprefix(f"{entry.group}:").split(":") if entry.kind == "command" else name.split(":")[-1:]
+    return page_url("/".join([*above, *parts]) + dot + suffixes)
 
 
 @lru_cache(maxsize=4096)

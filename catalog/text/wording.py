@@ -24,6 +24,12 @@ def counted(count: int, kind: str) -> str:
     return f"{count:,} {noun(kind, count)}"
 
 
+def file_size(size: int) -> str:
+    if size < 1000:
+        return counted(size, "byte")
+    return f"{size / 1000:.0f} kB" if size < 1_000_000 else f"{size / 1024**2:.1f} MiB".replace(".0 ", " ")
+
+
 def series(words: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 

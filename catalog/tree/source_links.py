@@ -36,3 +36,8 @@ def file_viewer(remote: str) -> str:
         if site and (site.startswith(f"{service}.") or site == urlsplit(os.environ.get(variable, "")).netloc):
             return f"{repository}/{viewer}/"
     return ""
+
+
+def commit_address(remote: str, commit: str) -> str:
+    viewer = file_viewer(remote)
+    return f"{viewer.removesuffix('blob/')}commit/{commit}" if viewer else ""

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import yaml
-from support import REPOSITORY, agent, catalog_of, faults, run
+from support import REPOSITORY, agent, catalog_of, faults, run, write
 
 TOOL = "kind: tool\nname: t\nbasic: Does t.\n"
 AGENT = "kind: agent\nname: a\nbasic: Does a.\n"
@@ -131,6 +131,7 @@ def test_the_two_schemas_agree_on_the_keys_that_they_share(validator):
 
 def test_a_model_can_browse_the_site_from_llms_txt(harbour, tmp_path):
     site = tmp_path / "site"
+    write(harbour, {"mkdocs.yml": "plugins: [catalog: {site: {downloads: false}}]\n"})  # a terminal has none
     assert run(harbour, "build", "--out", site).code == 0
     [line] = [line for line in (site / "llms.txt").read_text().splitlines() if line.startswith("- [tide-height](")]
     link, basic = line.removeprefix("- [tide-height](").split("): ")

@@ -148,7 +148,7 @@ def test_notes_fill_the_levels_and_former_names_redirect(tmp_path):
     site = BuiltSite.of(tmp_path, {AGENT: agent(), ".claude/agents/tides.catalog.yaml": notes})
     page = site.page("tides")
     assert "Finds gaps" in page.text("basic") and "Reads UTC" in page.text("advanced")
-    assert "It hangs Split the table" in page.text("troubleshooting") and "beta Pilots" in page.text()
+    assert "It hangs Split the table" in page.text("troubleshooting") and "Pilots" in page.text("basic")
     assert site.page(site.url("tides").replace("tides", "tidal")).values("href") == ["tides.html"]
 
 

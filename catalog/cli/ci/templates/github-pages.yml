@@ -21,6 +21,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
+          fetch-depth: 0 # for each entry's recent changes
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
@@ -37,6 +38,7 @@ jobs:
           catalog build "$CATALOG_ROOT" --out "$RUNNER_TEMP/site" --site-url "$SITE_URL"
       - uses: actions/upload-pages-artifact@v5
         with:
+          include-hidden-files: true # the index of skills is in .well-known/
           path: ${{ runner.temp }}/site
 
   deploy:

@@ -63,6 +63,8 @@ catalog-pages:
   stage: <pages_stage>
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    GIT_DEPTH: "0" # for each entry's recent changes
   script:
     - catalog build "$CATALOG_ROOT" --out catalog-site --site-url "$CI_PAGES_URL"
   pages:
