@@ -40,8 +40,7 @@ _OTHER_HOSTS_KEYS = """
     permission permissionmode allowedtools disallowedtools readonly isbackground effort reasoningeffort metadata
 """
 _OWN_KEYS = {"reasoningeffort": "model_reasoning_effort", "effort": "model_reasoning_effort", "sandbox": "sandbox_mode"}
-_SANDBOXES = ("read-only", "workspace-write", "danger-full-access")
-_SANDBOX_ADVICE = 'Rename it to `{suggestion}`, with the mode as its value, as in `sandbox_mode = "read-only"`.'
+_SANDBOX_ADVICE = 'Rename it to `sandbox_mode`, with the mode as its value, as in `sandbox_mode = "read-only"`.'
 _MISNAMED = UNKNOWN_KEY.fault(
     "codex-agent-key-name",
     "Codex has no key `{found}`, and drops an agent that has one",
@@ -104,10 +103,10 @@ def _check_keys(reader: Reader, document: Document, missing: Collection[str]) ->
         near = nearest(key, known - document.mapping().keys(), limit=1, typos_only=True)
         detail = Detail(key_name(key), (key,), suggestions=near, exact=bool(near))
         if (own := _OWN_KEYS.get(fold(key))) and own not in document.mapping():
-            # Only a value that the right key takes can move to it as it is.
-            is_exact = own != "sandbox_mode" or document.text(key) in _SANDBOXES
-            fault = _MISNAMED if is_exact else _MISNAMED.advising(_SANDBOX_ADVICE)
-            detail = detail._replace(suggestions=(own,), exact=is_exact and bool(document.text(key)))
+            if own == "sandbox_mode" and not document.text(key):
+                fault = _MISNAMED.advising(_SANDBOX_ADVICE)  # a table cannot move to that key as it is
+            else:
+                fault, detail = _MISNAMED, detail._replace(suggestions=(own,))
             reader.report(fault.about(detail), document.key_span(key), "error", path=path)
         elif not near:
             is_sure = fold(key) in _OTHER_HOSTS_KEYS.split()
