@@ -16,9 +16,10 @@ from catalog.discovery.entry_names import quoted
 from catalog.levels import Level, level_markdown
 from catalog.levels.access import in_brief
 from catalog.levels.grouping import Group, grouped
-from catalog.model import CatalogError, Entry, Finding, worst_first
+from catalog.model import CatalogError, Finding, worst_first
 from catalog.project import Project, require_content
 from catalog.reports.text import printable
+from catalog.search.results import Result, copies_note
 from catalog.text.suggest import nearest
 from catalog.text.wording import counted, noun, series, severity_counts
 from catalog.tree.disk import DiskTree
@@ -55,8 +56,9 @@ def create_server(folder: Path) -> MCPServer:
     def search(query: Annotated[str, Field(description="A few words on what it does.")], page: Page = 1) -> str:
         """Find agents, commands, skills and tools. Gives one line for each, best first: name, kind, id, summary, access."""
         with current() as (discovery, _):
-            found = discovery.search(query)
-        lines = list(map(_result, found))
+            found, remarks = discovery.results(query), discovery.remarks(query)
+        lines = [_result(result) for result in found if not result.copy_of]
+        lines = [*remarks, *lines] if lines else []
         groups = [_lines(lines[at : at + _RESULTS_PER_PAGE]) for at in range(0, len(lines), _RESULTS_PER_PAGE)]
         return _page(groups or [f"Nothing matches {quoted(query)}. Try fewer or more general words."], page)
 
@@ -110,9 +112,11 @@ def _discovery(snapshot: Snapshot) -> Discovery:
     return Discovery(snapshot.catalog)
 
 
-def _result(entry: Entry) -> str:
+def _result(result: Result) -> str:
+    entry = result.entry
     access = in_brief(entry)
     line = f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.basic}" + (f" [{access}]" if access else "")
+    line += f" ({copies_note(result.copies)})" if result.copies else ""
     return printable(line)[:_LINE_LENGTH]
 
 

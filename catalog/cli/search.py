@@ -5,6 +5,7 @@ import click
 from catalog.cli import lookup, roots, terminal
 from catalog.reports import json_output
 from catalog.reports.text import printable
+from catalog.search.results import copies_note
 from catalog.text.wording import noun
 
 
@@ -17,17 +18,23 @@ from catalog.text.wording import noun
 )
 def command(query: tuple[str, ...], root: Path, output: str, limit: int) -> None:
     """Search the definitions, ranked as on the site."""
-    ranked = lookup.discover(roots.open_project(root)).search(" ".join(query))
+    discovery, asked = lookup.discover(roots.open_project(root)), " ".join(query)
+    ranked = [result for result in discovery.results(asked) if output == "json" or not result.copy_of]
     found = ranked[:limit]
     if output == "json":
-        results = [{"id": entry.id, "name": entry.name, "kind": entry.kind, "basic": entry.basic} for entry in found]
+        results = [
+            {"id": entry.id, "name": entry.name, "kind": entry.kind, "basic": entry.basic, "copy_of": copy_of}
+            for entry, copy_of, _ in found
+        ]
         terminal.say(json_output.dumps({"version": 1, "results": results}))
     else:
-        for entry in found:
+        for remark in discovery.remarks(asked) if found else ():
+            terminal.say(printable(remark), err=True)
+        for entry, _, copies in found:
             about = click.style(printable(f"{noun(entry.kind)}, {entry.id}"), dim=True)
-            terminal.say(
-                [f"- {click.style(printable(entry.name), bold=True)} ({about})", f"  - {printable(entry.basic)}"]
-            )
+            details = (entry.basic, copies_note(copies)) if copies else (entry.basic,)
+            terminal.say(f"- {click.style(printable(entry.name), bold=True)} ({about})")
+            terminal.say([f"  - {printable(detail)}" for detail in details])
         if len(ranked) > limit:
             terminal.say(f"Showing {limit:,} of {len(ranked):,} results; --limit shows more.", err=True)
     if not found:

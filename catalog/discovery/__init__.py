@@ -5,9 +5,11 @@ from functools import cached_property
 
 from catalog.discovery.entry_names import AmbiguousName, Names, UnknownName
 from catalog.discovery.resolving import Match, RequestMatcher
+from catalog.graph.copies import families
 from catalog.levels import Context
 from catalog.model import Catalog, Entry
 from catalog.search import SearchIndex
+from catalog.search.results import Result, remarks, with_copies
 
 __all__ = ["AmbiguousName", "Discovery", "Match", "UnknownName"]
 
@@ -25,6 +27,14 @@ class Discovery:
     def search(self, query: str) -> list[Entry]:
         return [hit.entry for hit in self._index.search(query)]
 
+    def results(self, query: str) -> list[Result]:
+        """As `search`, with what repeats what."""
+        return with_copies(self.search(query), self._families)
+
+    def remarks(self, query: str) -> list[str]:
+        """On the words that were corrected, or that nothing has."""
+        return list(remarks(self._index.read(query)))
+
     def resolve(self, request: str, agent: str | None = None) -> list[Match]:
         """Agents that share the name are all asked, since each match says whose it is."""
         return self._matcher.resolve(request, self._names.find_all(agent, ("agent",)) if agent else ())
@@ -32,6 +42,10 @@ class Discovery:
     @cached_property
     def _names(self) -> Names:
         return Names(self.catalog.entries)
+
+    @cached_property
+    def _families(self) -> dict[str, str]:
+        return families(self.catalog.by_id, self.context.copies)
 
     @cached_property
     def _index(self) -> SearchIndex:

@@ -2,13 +2,14 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from catalog.model import Entry
 from catalog.tree.paths import basename
 
 DRIFT_FLOOR = 0.5
+_RENAMED_FLOOR = 0.8
 _SHORTEST_BODY = 20
 _NEIGHBOURS = 20
 
@@ -52,6 +53,27 @@ def find_copies(entries: Sequence[Entry]) -> dict[str, list[Copy]]:
             copies[one.id].append(Copy(other.id, identical, shared))
             copies[other.id].append(Copy(one.id, identical, shared))
     return dict(copies)
+
+
+def families(entries: Mapping[str, Entry], copies: Mapping[str, Sequence[Copy]]) -> dict[str, str]:
+    """For each entry that a list of results may fold, the id that stands for all that it folds with."""
+    found: dict[str, str] = {}
+    for first in sorted(copies):
+        waiting = [] if first in found else [first]
+        while waiting:
+            entry = entries[waiting.pop()]
+            for copy in copies[entry.id]:
+                if copy.entry not in found and _is_interchangeable(entry, entries[copy.entry], copy):
+                    found[copy.entry] = first
+                    waiting.append(copy.entry)
+    return found
+
+
+def _is_interchangeable(one: Entry, other: Entry, copy: Copy) -> bool:
+    """Entries made from one template share their lines too, but have names and descriptions of their own."""
+    names = (entry.name.removeprefix(f"{entry.group}-") for entry in (one, other))
+    is_renamed = bool(one.description) and one.description == other.description and copy.shared >= _RENAMED_FLOOR
+    return one.kind == other.kind and (one.name == other.name or len(set(names)) == 1 or is_renamed)
 
 
 def _lines(entry: Entry) -> set[bytes]:

@@ -12,6 +12,7 @@ from catalog.model import Entry
 from catalog.search.terms import STOP_WORDS, pieces, split_piece, stem
 
 _LONGEST_TERM = 30
+_DOCUMENT_WEIGHT = 15
 _KIND_WEIGHTS = {"agent": 1.0, "skill": 1.0, "command": 0.97, "tool": 0.6, "mcp-server": 0.7, "step": 0.6}
 
 
@@ -21,12 +22,14 @@ class Fields(NamedTuple):
     labels: str  # other names, tags and commands
     description: str
     body: str
+    documents: tuple[str, ...] = ()
 
 
 class Weights(NamedTuple):
     terms: dict[str, int]
     head: list[str]  # the words outside the body, among which typos are looked for
     words: list[str]
+    parts: dict[str, int]  # for a term that only its documents have, the one that has it most, counted from 1
 
 
 def fields_of(entry: Entry) -> Fields:
@@ -57,6 +60,7 @@ def fields_of(entry: Entry) -> Fields:
         " ".join(labels),
         f"{description} {entry.usage.when_to_use}",
         "\n".join((entry.prompt.text, *more, *details)),
+        tuple(document.text for document in entry.documents),
     )
 
 
@@ -75,7 +79,16 @@ def weigh(fields: Fields) -> Weights:
         damping = saturation * (0.4 + 0.6 * length / pivot)
         for term, count in counts.items():
             total[term] = total.get(term, 0) + weight * count / (count + damping)
-    return Weights({term: int(weight * scale) + 1 for term, weight in total.items()}, head, list(seen))
+    parts: dict[str, int] = {}
+    # Only the best document counts, and only for what the entry does not say itself, so that bulk earns nothing.
+    for part, text in enumerate(fields.documents, 1):
+        counts, length = _count(text, seen, keep_all=False)
+        damping = 2.5 * (0.4 + 0.6 * length / 1000)
+        for term, count in counts.items():
+            share = _DOCUMENT_WEIGHT * count / (count + damping)
+            if term not in total or (term in parts and share > total[term]):
+                total[term], parts[term] = share, part
+    return Weights({term: int(weight * scale) + 1 for term, weight in total.items()}, head, list(seen), parts)
 
 
 def _count(text: str, seen: dict[str, None], *, keep_all: bool) -> tuple[dict[str, int], int]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from catalog.levels import Context
 from catalog.model import SEVERITIES, Catalog, Entry
+from catalog.search.origins import origins
 from catalog.site.pages import BROWSE, Page, paginated
 from catalog.text.slugs import named_url
 from catalog.text.wording import kind_rank, noun
@@ -25,6 +26,8 @@ class Row(NamedTuple):
     basic: str
     worst: str  # the gravest of its errors and warnings
     change: str
+    origin: str  # what tells it from its namesakes
+    is_deprecated: bool
 
 
 def kind_url(kind: str) -> str:
@@ -38,6 +41,7 @@ def worst(entry: Entry, catalog: Catalog) -> str:
 
 def rows(context: Context, changes: Mapping[str, str]) -> list[Row]:
     catalog = context.catalog
+    origin = origins(catalog.entries, context.holders)
     return [
         Row(
             e.id,
@@ -49,6 +53,8 @@ def rows(context: Context, changes: Mapping[str, str]) -> list[Row]:
             e.basic,
             worst(e, catalog),
             changes.get(e.id, ""),
+            origin[e.id],
+            e.notes.is_deprecated,
         )
         for e in sorted(catalog.entries, key=lambda entry: (kind_rank(entry.kind), entry.name.lower(), entry.id))
     ]

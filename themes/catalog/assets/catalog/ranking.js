@@ -6,6 +6,11 @@
   const TYPO_WEIGHT = 0.6;
   const EXPANSIONS = 12;
   const NAME_START_SCORE = 40;
+  const HEAD_PAIR_SCORE = 25;
+  const BODY_PAIR_SCORE = 15;
+  const DOCUMENT_COVERAGE = 0.5;
+  const PAIR_SHARDS = 256;
+  const PAIR_CODES = 4096;
   const CJK = "[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]";
   const CJK_RUN = new RegExp(`${CJK}+`, "g");
   const CJK_START = new RegExp(`^${CJK}`);
@@ -89,7 +94,8 @@
             const own = fields[at];
             if (!this.postings.has(own)) this.postings.set(own, []);
             if (!stems.has(own)) stems.set(own, own);
-            this.postings.get(own).push(document, Number(fields[at + 1]));
+            const [weight, part = 0] = fields[at + 1].split(".");
+            this.postings.get(own).push(document, Number(weight), Number(part));
             if (document < this.entries) this.counts.set(own, this.count(own) + 1);
           }
         });
@@ -130,14 +136,29 @@
       return fitting.sort((a, b) => b.length - a.length || (a < b ? -1 : 1))[0] ?? word;
     }
 
-    async expand(word, term) {
+    hasSlipInEnding(word, other) {
+      const base = other.replace(/e$/, "");
+      if (base.length < 3 || word.length < base.length + 2 || !word.startsWith(base)) return false;
+      const rest = word.slice(base.length);
+      return [rest, rest.slice(Number(rest[0] === base.at(-1)))].some((end) => this.longEndings.some((ending) => within(end, ending, 1)));
+    }
+
+    namesStarting(word) {
+      return isShort(word) ? [...this.nameWords.keys()].filter((at) => this.nameWords[at].some((own) => own.startsWith(word))) : [];
+    }
+
+    async read(word, term) {
       const [beside] = await Promise.all([this.shard(word), this.shard(term)]);
       const known = this.head.has(word) || this.count(term) > 2;
       const allowed = known || word.length < 4 ? 0 : word.length < 8 ? 1 : 2;
       const otherTerms = async (words) => [...new Set(await Promise.all(words.map((other) => this.term(other))))].filter((other) => other !== term);
       const longer = await otherTerms(isShort(word) ? [] : [...beside.keys()].filter((other) => other.startsWith(word)));
       const near = (others) => (allowed ? [...others].filter((other) => within(word, other, allowed)) : []);
-      const typos = await otherTerms([...near(this.head).sort().slice(0, EXPANSIONS), ...near(beside.keys())]);
+      let slips = [...near(this.head).sort().slice(0, EXPANSIONS), ...near(beside.keys())];
+      const names = this.namesStarting(word);
+      const isFound = this.postings.has(term) || longer.length + names.length > 0;
+      if (allowed && !slips.length && !isFound) slips = [...beside.keys()].filter((other) => this.hasSlipInEnding(word, other));
+      const typos = await otherTerms(slips);
       await Promise.all([...longer, ...typos].map((other) => this.shard(other)));
       const rivals = this.head.has(word) ? [] : longer.filter((other) => this.count(other) > 3 * this.count(term));
       const own = Math.min(...[term, ...rivals].map((other) => this.rarity(other)));
@@ -147,7 +168,34 @@
         const rarity = commonest.length ? Math.min(own, this.rarity(commonest[0])) : 0;
         expanded.push(...commonest.map((other) => [other, weight * rarity]));
       }
-      return expanded;
+      const gap = (slip) => Math.abs(slip.length - word.length);
+      const [correction] = slips.filter((slip) => this.stem(slip) === typos[0]).sort((a, b) => gap(a) - gap(b) || (a < b ? -1 : 1));
+      // Each document's best score for the word, and the part of it that earned that.
+      const matches = new Map(names.map((document) => [document, [NAME_START_SCORE, 0]]));
+      for (const [other, strength] of expanded) {
+        const postings = this.postings.get(other);
+        for (let i = 0; i < postings.length; i += 3) {
+          const score = strength * postings[i + 1];
+          if (!matches.has(postings[i]) || score > matches.get(postings[i])[0]) matches.set(postings[i], [score, postings[i + 2]]);
+        }
+      }
+      const meant = new Set(expanded.map(([other]) => other));
+      const means = (other) => meant.has(this.stem(other)) || (isCjk(word) && other.startsWith(word));
+      return { word, meanings: expanded, isFound, correction, names, matches, means };
+    }
+
+    // Gives a function from a document to its credit for having the two words side by side.
+    async pairScores(first, second) {
+      if (!first.meanings.length || !second.meanings.length) return () => 0;
+      const [[left, leftStrength], [right, rightStrength]] = [first.meanings[0], second.meanings[0]];
+      const [one, other] = [left, right].map((term) => [...term].reduce((sum, letter) => (sum * 8191 + letter.codePointAt(0)) % 1048573, 0));
+      const code = (Math.floor(one / PAIR_SHARDS) * 2731 + other) % PAIR_CODES;
+      const written = String.fromCharCode(63 + (code >> 6), 63 + (code & 63));
+      const rows = await load(`pairs-${one % PAIR_SHARDS}`, (text) => text.split(";"));
+      return (document) => {
+        const [body, head] = (rows[document] ?? "").split(" ").map((codes) => codes.includes(written) && codes.match(/../gs).includes(written));
+        return (leftStrength + rightStrength) * (head ? HEAD_PAIR_SCORE : body ? BODY_PAIR_SCORE : 0);
+      };
     }
 
     nameMatch(document, query, typed, stems) {
@@ -157,48 +205,52 @@
       return own.join(" ") === typed.join(" ") ? 2 : Number(own.map((word) => this.stem(word)).sort().join(" ") === stems);
     }
 
-    // Gives the documents' numbers, best first, and a test for the words that should be marked.
+    // Gives the documents' numbers, best first, and what each word was taken for.
     async search(query) {
       const asked = new Map(await Promise.all(this.queryWords(query).map(async (word) => [await this.term(word), word])));
-      const terms = [...asked.keys()];
-      const expansions = await Promise.all(terms.map((term) => this.expand(asked.get(term), term)));
-      const scores = new Float64Array(this.names.length);
-      const matched = new Uint8Array(this.names.length);
-      terms.forEach((term, at) => {
-        const best = new Float64Array(this.names.length);
-        if (isShort(asked.get(term))) {
-          this.nameWords.forEach((own, document) => {
-            if (own.some((word) => word.startsWith(asked.get(term)))) best[document] = NAME_START_SCORE;
-          });
-        }
-        for (const [other, strength] of expansions[at]) {
-          const postings = this.postings.get(other);
-          for (let i = 0; i < postings.length; i += 2) best[postings[i]] = Math.max(best[postings[i]], strength * postings[i + 1]);
-        }
-        best.forEach((score, document) => {
+      const readings = await Promise.all([...asked].map(([term, word]) => this.read(word, term)));
+      const pairs = await Promise.all(readings.slice(1).map((second, at) => this.pairScores(readings[at], second)));
+      const [scores, matched, covered] = [0, 0, 0].map(() => new Float64Array(this.names.length));
+      for (const { matches } of readings) {
+        for (const [document, [score, part]] of matches) {
           scores[document] += score;
-          matched[document] += score > 0;
-        });
+          matched[document] += 1;
+          covered[document] += part ? DOCUMENT_COVERAGE : 1;
+        }
+      }
+      pairs.forEach((credit, at) => {
+        for (const document of readings[at].matches.keys()) if (readings[at + 1].matches.has(document)) scores[document] += credit(document);
       });
       const typed = words(query.slice(0, 200));
       const stems = (await Promise.all(typed.map((word) => (this.stopWords.has(word) ? word : this.term(word))))).sort().join(" ");
       const exact = query.trim().toLowerCase();
       const ranked = [];
       matched.forEach((count, document) => {
-        const coverage = count / terms.length;
-        if (coverage > 0.3) ranked.push([this.nameMatch(document, exact, typed, stems), Math.floor(scores[document] * coverage * 1000), document]);
+        const score = Math.floor(scores[document] * (covered[document] / readings.length) * 1000);
+        if (count / readings.length > 0.3) ranked.push([this.nameMatch(document, exact, typed, stems), score, document]);
       });
       ranked.sort((a, b) => b[0] - a[0] || b[1] - a[1] || a[2] - b[2]);
-      const meant = new Set(expansions.flat().map(([term]) => term));
-      return { documents: ranked.map((hit) => hit[2]), isMeant: (text) => words(text).some((word) => meant.has(this.stem(word))), terms };
+      return { documents: ranked.map((hit) => hit[2]), readings };
+    }
+
+    // Gives a list for each result: the document, and then its copies.
+    fold(documents) {
+      const groups = new Map();
+      for (const document of documents) {
+        const family = this.families[document] ?? document;
+        if (!groups.has(family)) groups.set(family, []);
+        groups.get(family).push(document);
+      }
+      return [...groups.values()];
     }
 
     async card(document) {
-      const [id, url, text] = (await load(`cards-${Math.floor(document / this.cards)}`))[document % this.cards];
-      return { id, url, text, name: this.names[document], traits: this.traits[document].map((at) => this.values[at]) };
+      const [id, url, text, origin, key] = (await load(`cards-${Math.floor(document / this.cards)}`))[document % this.cards];
+      const traits = this.traits[document].map((at) => this.values[at]);
+      return { document, id, url, text, origin, traits, name: this.names[document], quotable: (part) => load(`texts/${key}-${part}`) };
     }
   }
 
-  window.catalogRanking = { open: () => load("documents", (data) => new Index(data)), isCjk, CJK };
+  window.catalogRanking = { open: () => load("documents", (data) => new Index(data)), words, isCjk, CJK };
   dispatchEvent(new Event("catalog-script"));
 })();
