@@ -76,7 +76,7 @@ def search_files(
         yield _script(f"pairs-{number}", ";".join(pieces).rstrip(";"))
 
     for entry in entries:
-        for part, text in enumerate(quotable_texts(entry)):
+        for part, text in enumerate(quotable_texts(entry, context)):
             yield _script(f"texts/{_text_key(entry.url)}-{part}", text)
     for page in articles:
         yield _script(f"texts/{_text_key(page.url)}-0", Quotable(page.url, "", [Passage("", "", page.text)]))

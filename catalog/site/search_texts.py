@@ -5,16 +5,17 @@ Headings are found by a pattern, since parsing every text again would cost more 
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from html import unescape
+from itertools import pairwise
 from typing import NamedTuple
 
+from catalog.levels import Context
+from catalog.levels.context import prompt_title
 from catalog.model import Entry
 from catalog.search.weights import fields_of
-from catalog.site.prompt_html import anchor, is_within_limits
 from catalog.syntax.invisible import by_number
-from catalog.text.slugs import page_url
+from catalog.syntax.markdown import can_format, numbered
 
 _FENCE_OR_HEADING = re.compile(r"\n(?:[ \t]*(?:[-*] |\d+\. )?(`{3,}|~{3,})(.*)| {0,3}#{1,6}[ \t]+(\S.*))")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
@@ -32,22 +33,24 @@ class Quotable(NamedTuple):
     passages: list[Passage]
 
 
-def quotable_texts(entry: Entry) -> Iterator[Quotable]:
+def quotable_texts(entry: Entry, context: Context) -> Iterator[Quotable]:
     """In the order that `Weights.parts` numbers them."""
     yield Quotable(entry.url, "", [passage for passage in _own_passages(entry) if passage.text.strip()])
     folder = (entry.path or "").rpartition("/")[0] + "/"
     for document in entry.documents:
-        if entry.kind == "plugin":
-            yield Quotable(entry.url, "README", list(_by_heading(document.text, "readme", "advanced", "")))
+        title, shown = by_number(document.path.removeprefix(folder)), context.bundles.files.get(document.path)
+        if entry.placement.owns_scope:
+            yield Quotable(entry.url, "README", _by_heading(document.text, "readme", "advanced-readme", ""))
+        elif shown and shown.page:
+            yield Quotable(shown.page, title, _by_heading(document.text, "doc", "", ""))
         else:
-            title = by_number(document.path.removeprefix(folder))
-            yield Quotable(page_url(document.path), title, list(_by_heading(document.text, "doc", "", "")))
+            yield Quotable(entry.url, title, [Passage("advanced", "", by_number(document.text))])
 
 
 def _own_passages(entry: Entry) -> Iterator[Passage]:
     notes, prompt, fields = entry.notes, entry.prompt, fields_of(entry)
     yield Passage("advanced", "Description", by_number(fields.description))
-    part = "prompt" if entry.kind in ("agent", "command", "skill") and prompt.language == "markdown" else "content"
+    part = prompt_title(entry).lower()
     if prompt.language == "markdown":
         yield from _by_heading(prompt.text, part, f"advanced-{part}", part.capitalize())
     else:
@@ -63,20 +66,24 @@ def _own_passages(entry: Entry) -> Iterator[Passage]:
         yield Passage(place, heading, by_number("\n".join(texts)))
 
 
-def _by_heading(text: str, prefix: str, place: str, heading: str) -> Iterator[Passage]:
+def _by_heading(text: str, prefix: str, place: str, heading: str) -> list[Passage]:
     """`place` and `heading` are those of the text before the first heading."""
-    marks = _FENCE_OR_HEADING.finditer(f"\n{text}") if is_within_limits(text) else ()
-    start, fence = 0, ""
-    repeats: Counter[str] = Counter()
-    for mark in marks:
+    titles = dict(_headings(text)) if can_format(text) else {}
+    places = (place, *(f"{prefix}--{name}" for name in numbered(titles.values())))
+    return [
+        Passage(anchor, by_number(title[:80]), by_number(text[start:end]))
+        for anchor, title, (start, end) in zip(
+            places, (heading, *titles.values()), pairwise((0, *titles, len(text))), strict=True
+        )
+    ]
+
+
+def _headings(text: str) -> Iterator[tuple[int, str]]:
+    fence = ""
+    for mark in _FENCE_OR_HEADING.finditer(f"\n{text}"):
         if fence:
             fence = "" if mark[1] and mark[1].startswith(fence) and not mark[2].strip() else fence
         elif mark[1]:
             fence = "" if "`" in mark[2] else mark[1]
         elif title := unescape(_LINK.sub(r"\1", mark[3])).rstrip().rstrip("#").strip():
-            yield Passage(place, heading, by_number(text[start : mark.start()]))
-            base = f"{prefix}--{anchor(title)}"
-            place = f"{base}-{repeats[base]}" if repeats[base] else base
-            repeats[base] += 1
-            start, heading = mark.start(), by_number(title[:80])
-    yield Passage(place, heading, by_number(text[start:]))
+            yield mark.start(), title
