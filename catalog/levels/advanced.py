@@ -20,6 +20,7 @@ from catalog.levels.blocks import (
     table,
 )
 from catalog.levels.context import Context, prompt_title
+from catalog.levels.getting import plugin_steps
 from catalog.model import Entry, Reference
 from catalog.text import cost
 from catalog.text.escapes import with_line_ends
@@ -60,6 +61,10 @@ def advanced(entry: Entry, context: Context) -> Iterator[Part]:
     yield from _relations(entry, context)
     yield Part("Copies elsewhere", table(("Copy", "Where", "Prompt"), list(_copies(entry, context))))
     yield Part("Bundled files", belongings.file_tree(entry, context))
+    steps = plugin_steps(entry, context)
+    yield Part(
+        "How to get it in each host", steps if steps != plugin_steps(entry, context, first_host_only=True) else ()
+    )
     yield Part("Download", tuple(belongings.download_details(entry, context)))
     yield Part("Recent changes", belongings.recent_commits(entry, context))
     if entry.placement.owns_scope:

@@ -35,8 +35,7 @@ def basic(entry: Entry, context: Context) -> Iterator[Part]:
     retired = (Paragraph((f"This {noun(entry.kind)} is deprecated.",), "retired"),) if entry.notes.is_deprecated else ()
     yield Part("", (*retired, *opening))
     yield Part("When to use it", (Paragraph((when,)),) if when else ())
-    steps = plugin_steps(entry, context)
-    yield Part("How to get it", (*steps, *belongings.download(entry, context, with_installer=not steps)), beside=True)
+    yield Part("How to get it", tuple(_getting(entry, context)), beside=True)
     yield Part("How to call it", tuple(Typed(*invocation) for invocation in entry.usage.invocations), beside=True)
     yield Part("Examples", bullets([(example,) for example in _examples(entry, description)], "quotes"))
     yield Part("At a glance", table((), [((label,), text) for label, text in _facts(entry, context) if any(text)]))
@@ -47,9 +46,15 @@ def basic(entry: Entry, context: Context) -> Iterator[Part]:
     yield Part("Members", _first_links(members, context))
     if not entry.usage.invocations and not members:
         yield Part("Used by", _first_links(context.catalog.used_by.get(entry.id, ()), context))
-    yield Part(
-        "Related", bullets([(context.link(other.id),) for other in context.related.of(entry)], "inline"), beside=True
-    )
+    yield Part("Related", bullets([(context.link(other.id),) for other in context.related.of(entry)], "inline"))
+
+
+def _getting(entry: Entry, context: Context) -> Iterator[Block]:
+    steps = plugin_steps(entry, context, first_host_only=True)
+    yield from steps
+    if steps != plugin_steps(entry, context):
+        yield aside("The Advanced level has the steps for other hosts.")
+    yield from belongings.download(entry, context, with_installer=not steps)
 
 
 def _opening_with_list(description: str) -> tuple[Block, ...]:

@@ -69,15 +69,19 @@ def download(entry: Entry, context: Context, *, with_installer: bool) -> Iterato
         place = home + entry.name + "/" if offered.files and home else home
         action = " and unpack it into " if offered.files else " and put it in "
         link = Link(f"Download {basename(offered.url)}", offered.url, "download")
-        yield Paragraph((link, *((action, code(place)) if home else ()), "."))
+        yield Paragraph((link, *((action, _folder(place)) if home else ()), "."))
         if offered.left_out:
             yield aside(f"It lacks {counted(len(offered.left_out), 'file')}; the Advanced level says why.")
     elif entry.path and with_installer and not entry.placement.owns_scope and entry.kind != "marketplace":
         thing = context.source(parent(entry.path) + "/" if entry.placement.stands_for_folder else entry.path)
-        where = (" into your project's ", code(home)) if home else (" into your project",)
+        where = (" into ", _folder(home) if home else "your project")
         yield Paragraph(("Copy its part of " if entry.key else "Copy ", thing, *where, "."))
         if offered:
             yield aside(f"There is no download, since {offered.why_not}.")
+
+
+def _folder(home: str) -> str:
+    return "your project's top folder" if home == "./" else code(home)
 
 
 def download_details(entry: Entry, context: Context) -> Iterator[Block]:

@@ -75,7 +75,7 @@ class Downloads:
         if own.withheld:
             return Download(why_not=own.withheld)
         if not entry.placement.stands_for_folder:
-            return Download(f"{place}/{slug(basename(path))}", size=own.size)
+            return Download(f"{place}/{_file_name(path)}", size=own.size)
         files, size, left_out = {SKILL_FILE: path}, own.size, []
         for other in own_files(entry):
             name, facts = name_in(entry, other), contents.facts(other)
@@ -92,7 +92,16 @@ class Downloads:
 
 def _is_a_file(entry: Entry) -> bool:
     """Whether its file is the definition and nothing else."""
-    return not entry.key and entry.kind not in _KINDS_OF_SETTINGS and bool(_PROMPT_FILE.search(entry.path or ""))
+    return (
+        not (entry.key or entry.placement.keys)
+        and entry.kind not in _KINDS_OF_SETTINGS
+        and bool(_PROMPT_FILE.search(entry.path or ""))
+    )
+
+
+def _file_name(path: str) -> str:
+    """Letter case is kept where it can be, since hosts look for some files by their exact name."""
+    return basename(path) if re.fullmatch(r"\w[\w.-]{0,100}", basename(path), re.ASCII) else slug(basename(path))
 
 
 def _misfit(name: str, path: str, skill: str) -> str:

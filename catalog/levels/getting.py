@@ -12,10 +12,11 @@ from catalog.tree.paths import basename, join
 _ON_GITHUB = re.compile(r"https://github\.com/(\w[\w.-]*/[\w.-]+)")
 
 
-def plugin_steps(entry: Entry, context: Context) -> tuple[Typed, ...]:
+def plugin_steps(entry: Entry, context: Context, *, first_host_only: bool = False) -> tuple[Typed, ...]:
     """For a plugin, a marketplace, or what comes with a plugin: host after host, with one clone for all of them."""
     steps: list[Typed] = []
-    for way in _installations(entry, context):
+    ways = _installations(entry, context)
+    for way in (way for way in ways if way.host == ways[0].host or not first_host_only):
         if way.installer:
             # A folder may be the top of a clone, which only a path inside it tells.
             checkout = context.catalog.contents.checkout(join(way.folder, "_"))
