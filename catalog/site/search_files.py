@@ -29,7 +29,7 @@ from catalog.text import slugs
 from catalog.text.wording import noun
 
 FOLDER = "search-index"
-_CARDS = 64
+_CARDS = 16
 _AT_ONCE = 1_000
 # Two characters for each code, none of which parts a shard.
 _CODES = [chr(63 + code // 64) + chr(63 + code % 64) for code in range(PAIR_CODES)]

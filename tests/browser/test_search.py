@@ -43,6 +43,10 @@ OTHERS = [
     "strasse",
     "档",
     "zzqx",
+    "fixign",
+    "watch beacons",
+    "security beacons berth",
+    "pull reqest",
 ]
 
 
@@ -59,7 +63,7 @@ def test_the_browser_and_the_terminal_give_one_order(visit, site):
     for query in (*FIRST, *OTHERS):
         results = run(site.folder.parent, "search", query, "--format", "json", "--limit", "50").json["results"]
         shown = listed(page, query)
-        assert shown == [result["id"] for result in results][: max(len(shown), 29)], query
+        assert shown == [result["id"] for result in results if not result["copy_of"]][: max(len(shown), 29)], query
         assert query not in FIRST or results[0]["name"] == FIRST[query], query
 
 

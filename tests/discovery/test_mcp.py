@@ -147,6 +147,14 @@ def test_check_groups_repeats_unless_it_is_verbose(server):
     assert server.ask("check", path=".claude/agents", verbose=True).count("Grpe") == 8
 
 
+def test_search_folds_copies_and_says_what_it_corrected(server):
+    twin = agent("walrus", body="Count the tusks on the ice.\n", description="Counts tusks.")
+    write(server.root, {".claude/agents/walrus.md": twin, "ice/.claude/agents/walrus.md": twin})
+    remark, result = server.ask("search", query="walrsu").splitlines()
+    assert remark == "Nothing has “walrsu”. Showing “walrus” instead."
+    assert result.endswith("(A copy: ice/.claude/agents/walrus.md)")
+
+
 def test_edits_show_without_a_restart(server):
     path = server.root / ".claude/agents/tides.md"
     assert "no entry" in server.refusal("expand", name="tides")

@@ -8,6 +8,7 @@
   const SHOWN = 8;
   const LEAD = 20; // characters before the match, few enough that a phone shows it
   const PAUSE = 250; // before texts are loaded, so that none is for a half-typed word
+  const PATIENCE = 1500; // of a click for the text that says where it leads
   const WORD = new RegExp(`(${CJK}+|(?:(?!${CJK})[\\p{L}\\p{N}\\p{M}])+[+#]*)`, "u");
   const frame = () => document.querySelector(".cat");
 
@@ -46,14 +47,31 @@
     return best;
   }
 
+  const leadOf = (text, start) => (isCjk(text.slice(Math.max(start - 1, 0))) ? LEAD / 2 - 2 : LEAD);
+
+  // The nearest place to cut at after `from`: a word's start, or failing that a character's.
+  function cutAfter(text, from, to) {
+    const space = text.slice(from, to).indexOf(" ");
+    return space >= 0 ? from + space + 1 : from + Number(/[\udc00-\udfff]/.test(text[from]));
+  }
+
   function excerpt(text, start) {
-    if (start <= LEAD) return text.slice(0, 300);
-    const lead = text.slice(start - LEAD, start);
-    return `…${lead.includes(" ") ? lead.replace(/^\S*\s/, "") : [...lead].slice(-6).join("")}${text.slice(start, start + 280)}`;
+    const from = start > leadOf(text, start) ? cutAfter(text, start - leadOf(text, start), start) : 0;
+    return (from ? "…" : "") + text.slice(from, start + 280);
+  }
+
+  // Where there is no room for all of a summary, the styles hide what lies between its opening and the match.
+  function summary(text, readings, wanted) {
+    const { start } = bestPlace(text, readings, wanted);
+    const lead = leadOf(text, start);
+    if (start < 2.5 * lead) return marked(text, readings);
+    const [from, to] = [cutAfter(text, lead, 1.5 * lead), cutAfter(text, start - lead / 2, start)];
+    const [opening, middle, rest] = [text.slice(0, from), text.slice(from, to), text.slice(to)].map((part) => marked(part, readings));
+    return [...opening, element("span", { class: "cat-row-middle" }, element("span", {}, ...middle)), ...rest];
   }
 
   const withoutMarkup = (line) =>
-    line.replace(/^[\s>#|*+-]*(\d+\. |\[[ x]\] )?|\*\*|`+|[\s|]+$/g, "").replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1").replace(/\s+/g, " ");
+    line.replace(/^\s*```.*|\*\*|`/g, "").replace(/^[\s>#|*+-]*(\d+\. |\[[ x]\] )?/, "").trimEnd().replace(/ ?\|$/, "").replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1").replace(/\s+/g, " ");
 
   // Quotes the line that best shows the words which the row does not, and makes the row lead there.
   async function quote(link, card, readings, unseen) {
@@ -71,7 +89,8 @@
     const lines = best.lines.map(withoutMarkup).filter((line) => /\p{L}|\p{N}/u.test(line));
     const place = [title, withoutMarkup(best.heading)].filter(Boolean).join(" › ");
     link.querySelector(".cat-row-quote").replaceChildren(element("span", { dir: "auto" }, ...marked(excerpt(lines.join(" · "), best.start), readings)), element("small", {}, place));
-    const mark = new URLSearchParams({ mark: lines[0].slice(best.start, best.start + 60).split(" ", 4).join(" ") });
+    const from = lines[0].slice(best.start, best.start + 60);
+    const mark = new URLSearchParams({ mark: words(from).filter((word) => readings.some((reading) => reading.means(word))).join(" "), at: from.split(" ", 4).join(" ") });
     link.setAttribute("href", `${frame().dataset.root}${url}?${mark}${best.anchor && `#${best.anchor}`}`);
   }
 
@@ -86,18 +105,17 @@
   function row(card, readings = [], copies = 0) {
     const labels = (facet) => card.traits.filter((trait) => trait[0] === facet).map((trait) => trait[2] || trait[1]);
     const matched = readings.filter((reading) => reading.matches.has(card.document));
-    const lacked = readings.filter((reading) => reading.matches.size && !matched.includes(reading)).map(({ word }) => `“${word}”`);
+    const lacked = readings.filter((reading) => reading.matches.size && !matched.includes(reading)).map(({ word, isFound, correction }) => `“${isFound ? word : correction}”`);
     const about = [...labels("kind"), labels("host").join(", "), card.origin, copies && counted(copies, "copy", "copies"), lacked.length && `without ${lacked.join(", ")}`];
     const states = [labels("status").find((status) => status === "deprecated"), labels("findings").find((grade) => grade === "error" || grade === "warning"), ...labels("change")];
     const pills = states.filter(Boolean).map((state) => element("span", { class: `cat-pill cat-${state}` }, state));
     const beyondName = matched.filter((reading) => !wordsMeant(card.name, [reading]).length && !reading.names.includes(card.document));
     const unseen = beyondName.filter((reading) => !wordsMeant(card.text, [reading]).length);
-    const { start } = bestPlace(card.text, readings, beyondName);
     const link = element(
       "a",
       { class: "cat-row", href: frame().dataset.root + card.url, ...(card.id === null ? {} : { "data-entry": card.id }) },
       element("span", { class: "cat-row-head" }, element("strong", { dir: "auto" }, ...marked(card.name, readings)), " ", element("span", { class: "cat-row-about" }, about.filter(Boolean).join(" · ")), " ", ...pills),
-      element("span", { class: "cat-row-text", dir: "auto" }, ...marked(start > 2 * LEAD ? excerpt(card.text, start) : card.text, readings)),
+      element("span", { class: "cat-row-text", dir: "auto" }, ...summary(card.text, readings, beyondName)),
     );
     if (unseen.length) {
       // Its room is kept, so that nothing moves when it arrives. A row without it still leads to the entry.
@@ -109,7 +127,7 @@
         if (link.isExplained || event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();
         event.stopPropagation();
-        link.explain().then(() => {
+        Promise.race([link.explain(), new Promise((done) => setTimeout(done, PATIENCE))]).then(() => {
           link.isExplained = true;
           link.click();
         });
@@ -238,7 +256,7 @@
 
   // Marks the words that a result quoted: their first place from the heading that the address names.
   function showQuoted() {
-    const wanted = words(new URLSearchParams(location.search).get("mark") ?? "");
+    const [wanted, meant] = ["at", "mark"].map((name) => words(new URLSearchParams(location.search).get(name) ?? ""));
     if (!wanted.length || frame().querySelector(".cat-quoted")) return;
     const from = document.querySelector(":target") ?? frame();
     // The last character of a run stands alone only where the quotation was cut.
@@ -251,9 +269,9 @@
     if (!block) return;
     const texts = [];
     for (const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT); walker.nextNode(); ) texts.push(walker.currentNode);
-    const first = [{ word: wanted[0], means: (word) => word === wanted[0] }];
-    const node = texts.find((text) => has(text.data)) ?? texts.find((text) => wordsMeant(text.data, first).length);
-    const pieces = node ? marked(node.data, first) : [];
+    const readings = meant.map((word) => ({ word, means: (other) => other === word }));
+    const node = texts.find((text) => has(text.data)) ?? texts.find((text) => wordsMeant(text.data, readings).length);
+    const pieces = node ? marked(node.data, readings) : [];
     node?.replaceWith(...pieces);
     block.classList.add("cat-quoted");
     if (!isReturning) (pieces.find((piece) => piece instanceof Node) ?? block).scrollIntoView({ block: "center" });
