@@ -116,7 +116,7 @@
     }
     const list = document.querySelector(".cat-tabs");
     if (list) setUpTabs(list);
-    markPlaceInContents([...document.querySelectorAll(".cat-contents a")]);
+    markPlaceInContents([...document.querySelectorAll('.cat-contents a[href^="#"]')]);
   }
 
   // Material's instant navigation runs this script again, in a document that has already loaded.
