@@ -21,3 +21,11 @@
   language: python
   pass_filenames: false
   always_run: true
+
+- id: catalog-check-new
+  name: Check what this commit does to agent definitions
+  description: Reports what the commit breaks, in any file, and leaves older findings alone.
+  entry: catalog check --pre-commit --base HEAD
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -17,6 +17,7 @@ nav:
       - Search: search.md
       - Pull-request reports: pull-requests.md
       - CI and hooks: ci.md
+      - For a whole team: teams.md
       - Discovery and MCP: discovery.md
       - New definitions: new.md
   - Hosts:

@@ -29,6 +29,10 @@ class Project(NamedTuple):
             raise config.error(
                 ("root",), f"`root` must be a folder inside the one that holds this file, not `{config.root}`."
             )
+        if config.sources:
+            from catalog import sources
+
+            config = sources.opened(root, config)
         return cls(root, config)
 
     def tree(self) -> DiskTree:

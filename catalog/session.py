@@ -11,7 +11,7 @@ from catalog.dialects.kit.dialect import Dialects
 from catalog.graph import relations
 from catalog.graph.linking import link
 from catalog.model import Abilities, Catalog, Entry, Finding
-from catalog.rules import RULES, grading
+from catalog.rules import RULES, grading, policy
 from catalog.rules.rule import Graph, Rule
 from catalog.scan import Progress, scan
 from catalog.scan.contents import TreeContents
@@ -33,7 +33,10 @@ class Session:
         self._files: Files | None = None
 
     def analyze(self, tree: Tree, config: Config, progress: Progress | None = None) -> Catalog:
-        grading.check_rule_names(config, self._rules)
+        for own in config.with_sources():
+            grading.check_rule_names(own, self._rules)
+        policy.check_names(config, self._dialects.hosts)
+        tree = with_git_sources(tree, config)
         if self._files is None:
             self._files = Files(tree)
         else:
@@ -55,7 +58,17 @@ class Session:
         )
         left = leftovers(entries, [*found.findings, *found.skipped], files, found.selection, self._dialects)
         by_id = {entry.id: entry for entry in entries}
-        graph = Graph(entries, by_id, relations.used_by(entries), relations.clashes(entries, hosts), hosts, files)
+        graph = Graph(
+            entries=entries,
+            by_id=by_id,
+            used_by=relations.used_by(entries),
+            clashes=relations.clashes(entries, hosts),
+            hosts=hosts,
+            files=files,
+            reach=relations.reach(entries, hosts),
+            open_ended=relations.open_ended(entries),
+            config=config,
+        )
         findings, ignored = grading.grade([*found.findings, *grading.run_checks(graph, rules)], graph, config, rules)
         findings_of: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings:
@@ -71,12 +84,23 @@ class Session:
             by_id=by_id,
             used_by=graph.used_by,
             members=relations.members(entries),
-            reach=relations.reach(entries, hosts),
+            reach=graph.reach,
+            open_ended=graph.open_ended,
+            source_folders={source.name: source.folder for source in config.open_sources},
             clashes=graph.clashes,
             findings_of={identifier: tuple(own) for identifier, own in findings_of.items()},
             hosts={name: host.label for name, host in hosts.items()},
             rules={rule.id: rule.page for rule in rules.values()},
         )
+
+
+def with_git_sources(tree: Tree, config: Config) -> Tree:
+    if not any(source.clone for source in config.open_sources):
+        return tree
+    from catalog.tree.mounted import Mount, MountedTree
+
+    fetched = {one.folder: Mount(one.clone, one.commit, one.address) for one in config.open_sources if one.clone}
+    return MountedTree(tree, fetched)
 
 
 def _without_powers_of_dead_links(entries: list[Entry], files: Files) -> list[Entry]:

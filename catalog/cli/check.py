@@ -8,6 +8,7 @@ from catalog.cli import roots, terminal
 from catalog.model import Catalog, CatalogError, Finding, Skipped
 from catalog.project import Project
 from catalog.reports import text
+from catalog.scan import Progress
 from catalog.text.wording import counted
 from catalog.tree.git import repository_of
 from catalog.tree.paths import ancestors
@@ -38,6 +39,7 @@ def _with_files_set_apart(arguments: list[str]) -> list[str]:
 @click.option("--root", type=terminal.FOLDER, metavar="DIR", help="The tree that FILEs belong to.  [default: .]")
 @terminal.format_option("text", "json", "github", "gitlab", "sarif")
 @terminal.strict_option
+@click.option("--base", metavar="REV", help="Report only the findings that are new since this revision.")
 @click.option("--fix", is_flag=True, help="Mend what can be mended safely, and report what is left.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also make changes that may alter meaning.")
@@ -49,6 +51,7 @@ def command(
     root: Path | None,
     output: str,
     strict: bool,
+    base: str | None,
     fix: bool,
     diff: bool,
     unsafe_fixes: bool,
@@ -64,6 +67,8 @@ def command(
         raise click.UsageError("--unsafe-fixes needs --fix, or --diff for a preview.")
     if diff and output != "text":
         raise click.UsageError(f"--diff prints a diff, so it cannot be combined with --format {output}.")
+    if base is not None and (fix or diff):
+        raise click.UsageError("--fix and --diff mend old findings too, so they cannot be combined with --base.")
     project, only = _target(paths, root)
     if fix or diff:
         from catalog.cli.fixing import mend
@@ -73,13 +78,15 @@ def command(
             terminal.finish(changed)
             return
     with terminal.progress() as progress:
-        catalog = project.analyze(progress)
-    if only is None and not pre_commit:  # a hook may be installed before the first definition is written
+        catalog, found, skipped = _analyze(project, base, pre_commit, progress)
+    if (
+        only is None and base is None and not pre_commit
+    ):  # a hook may be installed before the first definition is written
         roots.require_content(catalog, project)
-    found = [finding for finding in catalog.findings if only is None or finding.path in only]
-    skipped = [item for item in catalog.skipped if only is None or item.path in only]
+    found = [finding for finding in found if only is None or finding.path in only]
+    skipped = [item for item in skipped if only is None or item.path in only]
     if output == "text":
-        _print_text(project, catalog, found, skipped, only, verbose)
+        _print_text(project, catalog, found, skipped, only, verbose, base)
     elif output == "json":
         from catalog.reports import json_output
 
@@ -87,6 +94,23 @@ def command(
     else:
         _print_for_ci(output, project, catalog, found, verbose)
     terminal.finish(terminal.fails(found, strict))
+
+
+def _analyze(
+    project: Project, base: str | None, pre_commit: bool, progress: Progress | None
+) -> tuple[Catalog, Sequence[Finding], Sequence[Skipped]]:
+    """The catalogue, and what to report of it."""
+    if base is not None:
+        from catalog.diff import compare_revisions
+        from catalog.tree.revision import Repository
+
+        # Before the first commit, everything is new.
+        if not (pre_commit and base == "HEAD" and not Repository(project.root).find(base)):
+            report = compare_revisions(project, base, None, progress)
+            new = sorted(report.new_findings, key=lambda finding: (finding.path, finding.span))
+            return report.head, new, [Skipped(one.path, one.reason) for one in report.passed_over]
+    catalog = project.analyze(progress)
+    return catalog, catalog.findings, catalog.skipped
 
 
 def _target(paths: Sequence[Path], root: Path | None) -> tuple[Project, set[str] | None]:
@@ -126,14 +150,19 @@ def _print_text(
     skipped: Sequence[Skipped],
     only: Collection[str] | None,
     verbose: bool,
+    base: str | None,
 ) -> None:
     prefix = roots.prefix(project)
     hints = []
+    if base is not None:
+        old = max(len(catalog.findings) - len(found), 0) if only is None else 0
+        left_out = f"; {counted(old, 'older finding')} {'is' if old == 1 else 'are'} left out" if old else ""
+        hints.append(text.printable(f"That is what is new since {base}{left_out}."))
     if only is not None:
         hints.append(f"Reported on {counted(len(only), 'file')} only.")
         if not (found or skipped or _has_definition(catalog, only)):
             hints.append("None of the given files is a definition; `catalog list` shows where the definitions are.")
-    if fixable := sum(finding.fixable for finding in found):
+    if base is None and (fixable := sum(finding.fixable for finding in found)):
         hints.append(f"--fix can mend {fixable:,}.")
     if not verbose and any(finding.severity == "note" for finding in found):
         hints.append("--verbose shows the notes.")

@@ -21,6 +21,7 @@ _COMMANDS = (
     "resolve",
     "prompt",
     "new",
+    "fetch",
     "explain",
     "init",
     "mcp",

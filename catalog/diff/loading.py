@@ -1,7 +1,6 @@
 """Loads the two sides. Both are read with the project's present configuration, so that only definitions differ."""
 
 import posixpath
-import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from functools import partial
@@ -16,11 +15,11 @@ from catalog.diff.passed_over import passed_over
 from catalog.diff.stored import CheckedOutTree, StoredTree
 from catalog.model import Catalog, CatalogError, Skipped
 from catalog.project import Project
-from catalog.rules import RULES
+from catalog.rules import RULES, policy
 from catalog.scan import Progress
 from catalog.scan.claims import claim_all
 from catalog.scan.selection import Selection, asked_for
-from catalog.session import analyze
+from catalog.session import analyze, with_git_sources
 from catalog.syntax.files import Files
 from catalog.tree.base import Tree, Unreadable
 from catalog.tree.disk import DiskTree
@@ -48,7 +47,9 @@ class _History:
         self.repository = Repository(project.root)
 
     def tree(self, commit: str, working: Tree | None = None, enter: Callable[[str], bool] | None = None) -> GitTree:
-        return GitTree(self.repository, commit, self._prefix(commit), enter or asked_for(self.project.config), working)
+        config = self.project.config
+        clones = [one.folder for one in config.open_sources if (self.project.root / one.folder / ".git").exists()]
+        return GitTree(self.repository, commit, self._prefix(commit), enter or asked_for(config), working, clones)
 
     def baseline(self, base: str, head: str | None, head_tree: Tree, progress: Progress | None = None) -> Baseline:
         commit = self.repository.merge_base(base, head or "HEAD")
@@ -60,7 +61,7 @@ class _History:
         committed = self.tree(commit, None if head else head_tree)
         tree = CheckedOutTree(committed, head_tree) if isinstance(head_tree, DiskTree) else committed
         catalog = analyze(tree, self.project.config, progress)
-        sources = Sources(Files(tree), Files(head_tree))
+        sources = Sources(*(Files(with_git_sources(side, self.project.config)) for side in (tree, head_tree)))
         # A borrowed file that only the head's `.gitignore` passes over was never part of the base.
         selection = Selection(sources.head, self.project.config)
         local = {path for path in committed.borrowed if selection.reason(path)}
@@ -144,12 +145,11 @@ class _History:
             return self.project.config
         for name in config.FILE_NAMES:
             if (data := self.repository.file(commit, prefix + name)) is not None:
-                with tempfile.TemporaryDirectory() as folder:
-                    Path(folder, name).write_bytes(data)
-                    try:
-                        return config.load(Path(folder))
-                    except CatalogError:
-                        return None
+                try:
+                    then = config.read(data, Path(name))
+                except CatalogError:
+                    return None
+                return replace(then, open_sources=self.project.config.open_sources)
         return Config()
 
 
@@ -160,9 +160,13 @@ def _with_known_rules(settings: Config) -> Config:
         return {rule: grade for rule, grade in grades.items() if rule in RULES}
 
     overrides = tuple((paths, known(grades)) for paths, grades in settings.overrides)
+    try:
+        policy.check_names(settings, DIALECTS.hosts)
+    except CatalogError:
+        settings = replace(settings, policy=())
     return replace(settings, rules=known(settings.rules), overrides=overrides)
 
 
 def _effect(settings: Config | None) -> Config | None:
     """The settings that decide what is read and reported."""
-    return settings and replace(settings, file=None, site={})
+    return settings and replace(settings, file=None, site={}, open_sources=())

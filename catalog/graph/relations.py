@@ -100,3 +100,33 @@ def reach(entries: Sequence[Entry], hosts: Mapping[str, Host]) -> dict[str, tupl
                     found[caller].append(Reach(capability, chains[caller]))
                     queue.append(caller)
     return {identifier: tuple(reached) for identifier, reached in found.items()}
+
+
+def callers(entries: Sequence[Entry]) -> dict[str, list[str]]:
+    """For each entry, those that delegate to it, or use it as a server."""
+    found = defaultdict(list)
+    for entry in entries:
+        for reference in entry.references:
+            if reference.answer.target and (reference.delegates or reference.relation == "mcp-server"):
+                found[reference.answer.target].append(entry.id)
+    return dict(found)
+
+
+def open_ended(entries: Sequence[Entry]) -> frozenset[str]:
+    waiting = [entry.id for entry in entries if is_open_ended(entry) or entry.abilities.open_delegation]
+    found, calling = set(waiting), callers(entries)
+    while waiting:
+        further = set(calling.get(waiting.pop(), ())) - found
+        found |= further
+        waiting += further
+    return frozenset(found)
+
+
+def is_open_ended(entry: Entry) -> bool:
+    """A server, a program, an unknown tool or an agent from elsewhere may do anything."""
+    return (
+        entry.kind == "mcp-server"
+        or any(item.type in ("unknown", "server", "runs") for item in entry.abilities.access)
+        or any(not (use.tool or use.capabilities or use.refusal) for use in entry.abilities.tools or ())
+        or any(reference.delegates and not reference.answer.target for reference in entry.references)
+    )

@@ -31,7 +31,7 @@ class Resolver:
         self._ignoring = ignoring
         self._files = files
         self._hosts = hosts
-        self._external = config.external
+        self._config = config
         self._by_path: dict[str, Entry] = {}
         self._by_name: dict[str, list[Entry]] = defaultdict(list)
         self._plugins = {entry.name for entry in entries if entry.kind == "plugin"} | {entry.group for entry in entries}
@@ -66,17 +66,18 @@ class Resolver:
 
     def _resolve(self, reference: Reference, entry: Entry) -> Reference | None:
         hit = self._by_paths(reference) or (self._by_lookup(reference.lookup, entry) if reference.lookup else None)
+        hit = hit or (self._in_a_source(reference) if reference.remote else None)
         if hit:
             if hit.target == entry.id and not reference.declared:
                 return None
             is_doubtful = hit.status == "ambiguous" and reference.severity and self._is_shown_only(reference, entry)
             return reference._replace(answer=hit, severity="note" if is_doubtful else reference.severity)
         plugin = self._absent_plugin(reference)
-        if plugin and not reference.optional and not self._is_listed(reference):
+        if plugin and not reference.optional and not self._is_listed(reference, entry):
             meant = self._in_plugin_like(plugin, reference, entry)
             if meant and reference.severity:  # it could still be a plugin from elsewhere
                 return reference._replace(severity="warning", answer=Answer(suggestions=(meant,)))
-        if plugin or reference.optional or self._is_listed(reference):
+        if plugin or reference.optional or self._is_listed(reference, entry):
             return reference._replace(answer=Answer("external")) if reference.severity or reference.declared else None
         if reference.severity is None:
             return None
@@ -190,10 +191,24 @@ class Resolver:
         groups = {other.group for other in self._by_name.get(fold(name), ()) if other.dialect == entry.dialect}
         return next((f"{group}:{name}" for group in nearest(plugin, groups, typos_only=True)), "")
 
-    def _is_listed(self, reference: Reference) -> bool:
+    def _is_listed(self, reference: Reference, entry: Entry) -> bool:
         """Whether the configuration says that it lives elsewhere."""
-        spellings = (reference.text, basename(reference.text), *reference.paths[:1]) if self._external else ()
-        return any(fnmatchcase(text, pattern) for pattern in self._external for text in spellings)
+        for config, inner in self._config.governing(entry.path or ""):
+            paths = (path.removeprefix((entry.path or "").removesuffix(inner)) for path in reference.paths[:1])
+            spellings = (reference.text, basename(reference.text), *paths) if config.external else ()
+            if any(fnmatchcase(text, pattern) for pattern in config.external for text in spellings):
+                return True
+        return False
+
+    def _in_a_source(self, reference: Reference) -> Answer | None:
+        """A marketplace's remote plugin, if one of the sources is the repository that holds it."""
+        address, _, inside = reference.remote.partition("#")
+        for source in self._config.open_sources:
+            checkout = self._files.whole_tree.checkout(f"{source.folder}/_")
+            if checkout.folder == f"{source.folder}/" and checkout.remote.lower() == address.lower():
+                plugin = self._by_path.get(join(source.folder, inside))
+                return _hit(plugin) if plugin else None
+        return None
 
 
 def _excusing_a_framework(references: list[Reference]) -> list[Reference]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from catalog.graph.relations import is_open_ended
 from catalog.levels import access, belongings
 from catalog.levels.blocks import Block, Capabilities, Paragraph, Part, Text, Typed, aside, bullets, code, joined, table
-from catalog.levels.context import Context, is_open_ended
+from catalog.levels.context import Context
 from catalog.levels.getting import plugin_steps
 from catalog.levels.history import date_of
 from catalog.model import Entry

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
+from catalog.graph import relations
 from catalog.graph.copies import Copy, find_copies
 from catalog.levels.blocks import Link
 from catalog.levels.bundles import Bundles
@@ -92,31 +93,12 @@ class Context:
 
     @cached_property
     def callers(self) -> dict[str, list[str]]:
-        """For each entry, those that delegate to it, or use it as a server."""
-        callers = defaultdict(list)
-        for entry in self.catalog.entries:
-            for reference in entry.references:
-                if reference.answer.target and (reference.delegates or reference.relation == "mcp-server"):
-                    callers[reference.answer.target].append(entry.id)
-        return dict(callers)
-
-    @cached_property
-    def _open_ended(self) -> set[str]:
-        """The entries that may do more than can be read here, and all that lead to one."""
-        waiting = [
-            entry.id for entry in self.catalog.entries if is_open_ended(entry) or entry.abilities.open_delegation
-        ]
-        found = set(waiting)
-        while waiting:
-            callers = set(self.callers.get(waiting.pop(), ())) - found
-            found |= callers
-            waiting += callers
-        return found
+        return relations.callers(self.catalog.entries)
 
     def not_known(self, entry: Entry) -> tuple[str, ...]:
         """The capabilities that it is neither known to have nor known to lack."""
         # Only these are confined by a list of their own. The rest act within somebody else's session.
-        if entry.kind in ("agent", "tool") and entry.id not in self._open_ended:
+        if entry.kind in ("agent", "tool") and entry.id not in self.catalog.open_ended:
             return ()
         known = {*entry.abilities.capabilities, *(way.capability for way in self.catalog.reach.get(entry.id, ()))}
         return tuple(name for name in CAPABILITIES if name not in known)
@@ -161,7 +143,12 @@ class Context:
         return Link(reference.text, kind=reference.relation, broken=reference.answer.status == "missing")
 
     def source(self, path: str, line: int = 0) -> Link:
-        url = source_links.address(self._source_url, path, line if line > 1 else 0) if self._source_url else ""
+        viewer, inner = self._source_url, path
+        if self.catalog.contents.checkout_folder(path):  # another repository's
+            checkout = self.catalog.contents.checkout(path)
+            viewer, inner = source_links.file_viewer(checkout.remote), path.removeprefix(checkout.folder)
+            viewer = viewer and f"{viewer}{checkout.revision}/"
+        url = source_links.address(viewer, inner, line if line > 1 else 0) if viewer else ""
         return Link(f"{path}:{line}" if line else path, url, "file")
 
 
@@ -175,13 +162,3 @@ def _headings(target: str, prefix: str, written: str, within: str) -> tuple[str,
         markdown.anchor(unquote(name)) for link, name in markdown.links_to_headings(within) if link.written == written
     }
     return tuple(f"{prefix}--{name}" for name in markdown.rendered_anchors(target) if name in wanted)
-
-
-def is_open_ended(entry: Entry) -> bool:
-    """A server, a program, an unknown tool or an agent from elsewhere may do anything."""
-    return (
-        entry.kind == "mcp-server"
-        or any(item.type in ("unknown", "server", "runs") for item in entry.abilities.access)
-        or any(not (use.tool or use.capabilities or use.refusal) for use in entry.abilities.tools or ())
-        or any(reference.delegates and not reference.answer.target for reference in entry.references)
-    )

@@ -39,10 +39,12 @@ class Catalog:
     used_by: Mapping[str, tuple[str, ...]]
     members: Mapping[str, tuple[str, ...]]  # of plugins, marketplaces and teams
     reach: Mapping[str, tuple[Reach, ...]]
+    open_ended: frozenset[str]  # the entries that may do more than can be read here, and all that lead to one
     clashes: Mapping[str, Clash]
     findings_of: Mapping[str, tuple[Finding, ...]]
     hosts: Mapping[str, str]  # dialect name to its label
     rules: Mapping[str, RulePage]
+    source_folders: Mapping[str, str]  # by the source's name
     ignored: tuple[Finding, ...] = ()  # silenced by comments, and so not among `findings`
 
     def count(self, severity: Severity) -> int:

@@ -23,6 +23,7 @@ class Checkout(NamedTuple):
     folder: str  # of those files, from the root, with its slash; empty for the root's own repository
     inside: str = ""  # what leads from the repository's top to that folder, with its slash
     remote: str = ""  # its address on the web, with no password; empty if there is none
+    revision: str = "HEAD"  # at which its files can be seen there
 
 
 class FileFacts(NamedTuple):
@@ -41,5 +42,8 @@ class Contents(Protocol):
 
     def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
         """The latest few of each file, newest first. A file is left out where git cannot tell."""
+
+    def checkout_folder(self, path: str) -> str:
+        """`Checkout.folder`, which is known without running git."""
 
     def checkout(self, path: str) -> Checkout: ...

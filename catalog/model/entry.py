@@ -145,6 +145,7 @@ class Placement(NamedTuple):
     resource: bool = False  # of use only when something refers to it
     owns_scope: bool = False  # a plugin whose members are the entries in its scope
     stands_for_folder: bool = False  # a path to its folder leads to it
+    is_at_top: bool = False  # that folder is a whole repository
     at_home: bool = True  # False in a bare collection, from which it must be copied
     is_misplaced: bool = False  # where its host never looks
     hosts: tuple[str, ...] = ()  # the dialect of every host that loads it where it lies
@@ -231,4 +232,5 @@ class Entry:
     bundled: tuple[str, ...] = ()  # paths of the files that belong to it
     documents: tuple[Document, ...] = ()
     owners: tuple[str, ...] = ()
+    source: str = ""  # the name of the item of `sources` that it is from
     notes: Notes = Notes()

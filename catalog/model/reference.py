@@ -41,6 +41,7 @@ class Reference(NamedTuple):
     paths: tuple[str, ...] = ()  # candidates from the root, first hit wins
     lookup: Lookup | None = None  # tried after `paths`
     path: str | None = None  # the file that `span` is in, when that is not the entry's own
+    remote: str = ""  # the web address of the repository that holds the target, then `#` and its folder there
     declared: bool = False  # in a field, not in prose
     optional: bool = False  # a miss means that it lives outside the tree
     outside_code: bool = False  # a miss inside Markdown code is an example

@@ -88,7 +88,9 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     def _own_project(self) -> Project:
         with contextlib.suppress(CatalogError):
             if (read := configuration.load(self._file.parent)).file == self._file:
-                return Project.configured(self._file.parent, configuration.parse(self._options, self._file, read.place))
+                return Project.configured(
+                    self._file.parent, configuration.parse(self._options, self._file, read.line_of)
+                )
         return Project.configured(self._file.parent, configuration.parse(self._options, self._file))
 
     def on_pre_build(self, config: MkDocsConfig) -> None:

@@ -66,6 +66,7 @@ def _entry(entry: Entry, context: Context) -> dict[str, Any]:
         "tags": list(entry.tags),
         "status": entry.notes.status,
         "owners": list(entry.owners),
+        "source": entry.source or None,
         "changed": next(map(_changed, context.commits.get(entry.id, ())), None),
         "capabilities": list(entry.abilities.capabilities),
         "reaches": [

@@ -11,6 +11,7 @@ from catalog.config import Config, matches
 from catalog.model import Detail, Fault, Finding, Fix, KeyPath, Severity
 from catalog.rules.lint import RULE_FAILED, internal_error
 from catalog.rules.parsing import INVALID_SYNTAX
+from catalog.rules.policy import POLICY
 from catalog.rules.rule import Graph, Rule
 from catalog.syntax import quotable, spaces
 from catalog.syntax.excerpts import quotable_text
@@ -76,7 +77,8 @@ def _graded(findings: Iterable[Finding], graph: Graph, config: Config, rules: Ma
     known = (one if one.rule in rules else internal_error(one.path, LookupError()) for one in findings)
     for finding in _reported(known, config, rules):
         try:
-            fix = _fix(finding, rules[finding.rule], files)
+            source = config.source_of(finding.path)  # what was fetched cannot be edited here
+            fix = None if source and source.clone else _fix(finding, rules[finding.rule], files)
         except Exception as error:  # the finding stands without it
             fix = None
             yield internal_error(finding.path, error)
@@ -109,10 +111,15 @@ def _reported(findings: Iterable[Finding], config: Config, rules: Mapping[str, R
 
 
 def severity_of(finding: Finding, rule: Rule, config: Config) -> str:
-    for patterns, grades in reversed(config.overrides):
-        if rule.id in grades and matches(patterns, finding.path):
-            return grades[rule.id]
-    return config.rules.get(rule.id, "off" if rule.severity == "off" else finding.severity)
+    for own, path in config.governing(finding.path):
+        for patterns, grades in reversed(own.overrides):
+            if rule.id in grades and matches(patterns, path):
+                return grades[rule.id]
+        if rule.id in own.rules:
+            return own.rules[rule.id]
+        if rule is POLICY:  # a source cannot regrade the rules that it is held to
+            break
+    return "off" if rule.severity == "off" else finding.severity
 
 
 def _fix(finding: Finding, rule: Rule, files: Files) -> Fix | None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from catalog.model import Category, Clash, Entry, Fault, Finding, Fix, RulePage, Severity, Stage
+from catalog.config import Config
+from catalog.model import Category, Clash, Entry, Fault, Finding, Fix, Reach, RulePage, Severity, Stage
 from catalog.syntax.files import Files
 
 
@@ -19,6 +20,9 @@ class Graph:
     clashes: Mapping[str, Clash]
     hosts: Collection[str]
     files: Files
+    reach: Mapping[str, tuple[Reach, ...]]
+    open_ended: frozenset[str]
+    config: Config
 
 
 @dataclass(frozen=True)

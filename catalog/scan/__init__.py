@@ -21,7 +21,7 @@ from catalog.scan.selection import Selection
 from catalog.scan.softening import soften
 from catalog.syntax import header, quotable
 from catalog.syntax.files import Files
-from catalog.tree.paths import join
+from catalog.tree.paths import join, parent
 
 Progress = Callable[[str, int, int], None]
 
@@ -63,8 +63,19 @@ def scan(files: Files, config: Config, dialects: Dialects, progress: Progress | 
             progress("Reading", done + 1, len(claims.taken))
     entries = sidecars.attach(entries, claims.sidecars, files, dialects, findings)
     entries = assign_owners(identity.assign(assign_hosts(entries, files, dialects)), files)
+    entries = [_in_its_repository(entry, files, config) for entry in entries]
     entries = documents.attach(entries, files, claims.selection, findings)
     return Scan(entries, findings, claims.skipped, claims.selection)
+
+
+def _in_its_repository(entry: Entry, files: Files, config: Config) -> Entry:
+    path = entry.path or ""
+    if source := config.source_of(path):
+        entry = replace(entry, source=source.name)
+    if entry.placement.stands_for_folder:
+        tops = ("", source.folder if source else "", files.tree.checkout_folder(path).rstrip("/"))
+        return replace(entry, placement=entry.placement._replace(is_at_top=True)) if parent(path) in tops else entry
+    return entry
 
 
 def _linked(entry: Entry, links: tuple[str, ...]) -> Entry:

@@ -2,10 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from catalog.config import Config, matches
+from catalog.config.team import require_known
 from catalog.dialects.kit.claim import AGENT_FOLDERS, Claim, collection_of
 from catalog.dialects.kit.dialect import Dialects
 from catalog.dialects.kit.loose_files import is_documentation
@@ -16,7 +17,6 @@ from catalog.rules.lint import EMPTY_FILE, internal_error
 from catalog.scan.selection import DEFINITION_FOLDERS, Selection
 from catalog.scan.sidecars import is_sidecar
 from catalog.syntax.files import Files
-from catalog.text.suggest import nearest
 from catalog.tree.base import BUILT_SITE, Tree, Unreadable
 from catalog.tree.litter import holds_only_litter
 from catalog.tree.paths import basename, join, parent
@@ -37,7 +37,9 @@ class Claims:
 
 
 def claim_all(files: Files, config: Config, dialects: Dialects) -> Claims:
-    _check_dialect_names(config, dialects.by_name)
+    for own in config.with_sources():
+        for pattern, name in own.dialects.items():
+            require_known(own, ("dialects", pattern), "dialect", name, dialects.by_name)
     tree = files.whole_tree
     selection = Selection(files, config)
     selection.take_in([*_offered_folders(files, selection, dialects)])
@@ -104,14 +106,6 @@ def _doubtful_litter(tree: Tree, dialects: Dialects) -> Iterator[Skipped]:
                 yield Skipped(path, "has the name of a file that an editor or the system leaves behind")
 
 
-def _check_dialect_names(config: Config, known: Collection[str]) -> None:
-    for pattern, name in config.dialects.items():
-        if name not in known:
-            near = nearest(name, known, limit=1)
-            remedy = f"Did you mean `{near[0]}`?" if near else f"Use one of {', '.join(sorted(known))}."
-            raise config.error(("dialects", pattern), f"There is no dialect `{name}`. {remedy}")
-
-
 def _may_hold_definitions(link: str, dialects: Dialects) -> bool:
     """A linked folder of definitions, a link inside one, or a host's whole folder."""
     name = basename(link)
@@ -130,9 +124,10 @@ def _guarded_claim(
 
 def _claim(path: str, files: Files, config: Config, dialects: Dialects) -> Claimed | None:
     found = files.once(dialects.detect, path)
-    if not config.dialects:
-        return found
-    chosen = next((name for pattern, name in reversed([*config.dialects.items()]) if matches([pattern], path)), None)
+    chosen = None
+    for own, inner in config.governing(path):
+        for pattern, name in reversed([*own.dialects.items()]):
+            chosen = chosen or (name if matches([pattern], inner) else None)
     if chosen is None or (found and found[0] == chosen):
         return found
     if found is None and path.endswith((".md", ".toml")) and not is_documentation(path):

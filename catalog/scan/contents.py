@@ -35,6 +35,9 @@ class TreeContents:
         shown = {commit: _without_credentials(commit) for commit in {one for own in found.values() for one in own}}
         return {path: tuple(shown[commit] for commit in own) for path, own in found.items()}
 
+    def checkout_folder(self, path: str) -> str:
+        return self._tree.checkout_folder(path)
+
     def checkout(self, path: str) -> Checkout:
         return self._tree.checkout(path)
 

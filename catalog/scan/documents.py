@@ -44,10 +44,14 @@ def own_files(entry: Entry) -> list[str]:
     A skill at the top of a repository holds all of that, so it takes only the files and folders that it refers to.
     """
     paths = [path for path in entry.bundled if path not in entry.placement.other_manifests]
-    if not entry.placement.stands_for_folder or "/" in (entry.path or ""):
+    if not entry.placement.is_at_top:
         return paths
-    named = {path.partition("/")[0] for reference in entry.references for path in reference.paths}
-    return [path for path in paths if path.partition("/")[0] in {*named, *_OWN_FOLDERS}]
+
+    def first_part(path: str) -> str:
+        return path.removeprefix(parent(entry.path or "") + "/").partition("/")[0]
+
+    named = {*_OWN_FOLDERS, *(first_part(path) for reference in entry.references for path in reference.paths)}
+    return [path for path in paths if first_part(path) in named]
 
 
 def _is_private(path: str, files: Files, selection: Selection) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from catalog.config import Config, matches
+from catalog.config import Config
 from catalog.scan.built_sites import BuiltSites
 from catalog.scan.gitignore import IgnoreFile
 from catalog.syntax.files import Files
@@ -35,7 +35,8 @@ _LEFT_OUT = {
 
 def asked_for(config: Config) -> Callable[[str], bool]:
     """Whether to walk a folder with a dependency folder's name: `include` names it, or it is a skill called `venv`."""
-    named = {part for pattern in config.include if not pattern.startswith("!") for part in pattern.split("/")}
+    patterns = (pattern for own in config.with_sources() for pattern in own.include)
+    named = {part for pattern in patterns if not pattern.startswith("!") for part in pattern.split("/")}
     return lambda folder: (
         basename(folder) in DEPENDENCY_FOLDERS and (basename(folder) in named or _names_a_definition(folder))
     )
@@ -54,15 +55,17 @@ class Selection:
         self._files = files
         self._config = config
         self.sites = BuiltSites(files)
-        self._left_out_folders = {"": ""}
-        self._ignored_folders = {"": ""}
+        # A source is read whatever the folders above it are called, and whatever their `.gitignore` says.
+        self._tops = {"", *(source.folder for source in config.open_sources)}
+        self._left_out_folders = dict.fromkeys(self._tops, "")
+        self._ignored_folders = dict.fromkeys(self._tops, "")
         self._ignore_files = {parent(path): path for path in files.tree.named(".gitignore")}
 
     def reason(self, path: str) -> str:
         """Why a file is left out; empty if it is not."""
-        if matches(self._config.exclude, path):
+        if self._config.excludes(path):
             return "matches `exclude`"
-        if matches(self._config.include, path):
+        if self._config.includes(path):
             return ""
         if reason := _inherited(parent(path), self._left_out_folders, self._left_out):
             return reason
@@ -72,9 +75,9 @@ class Selection:
 
     def privacy(self, path: str) -> str:
         """Why a file that is part of an entry is not for publishing; empty if it is."""
-        if matches(self._config.exclude, path):
+        if self._config.excludes(path):
             return "it matches `exclude`"
-        return "git ignores it" if self.is_ignored(path) and not matches(self._config.include, path) else ""
+        return "git ignores it" if self.is_ignored(path) and not self._config.includes(path) else ""
 
     def is_ignored(self, path: str) -> bool:
         # As in git, `.gitignore` has no say over a tracked file.
@@ -87,7 +90,7 @@ class Selection:
 
     def take_in(self, plugin_folders: Iterable[str]) -> None:
         """What the tree's own marketplace offers is no dependency or output, whatever the folders above are called."""
-        self._left_out_folders = dict.fromkeys(("", *plugin_folders), "")
+        self._left_out_folders = dict.fromkeys((*self._tops, *plugin_folders), "")
 
     def _left_out(self, folder: str) -> str:
         sort = _LEFT_OUT.get(basename(folder))
@@ -101,7 +104,7 @@ class Selection:
 
     def _ignored(self, path: str) -> str:
         folder = path.rstrip("/")
-        while folder and self._ignore_files:
+        while folder not in self._tops and self._ignore_files:
             folder = parent(folder)
             if ignore_file := self._ignore_files.get(folder):
                 verdict = self._files.once(_ignore_file, ignore_file).ignores(path[len(folder) :].lstrip("/"))

@@ -3,12 +3,13 @@
 import contextlib
 import hashlib
 import json
-import os
 import sqlite3
 import zlib
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+
+from catalog.resources import cache_folder
 
 MOST_BYTES = 400 * 1024 * 1024
 _LIBRARIES = ("jinja2", "markdown_it", "pygments")
@@ -37,19 +38,11 @@ def _code_digest() -> str:
     return made.hexdigest()
 
 
-def folder() -> Path:
-    if base := os.environ.get("XDG_CACHE_HOME"):
-        return Path(base, "agent-catalog")
-    from platformdirs import user_cache_path
-
-    return user_cache_path("agent-catalog", appauthor=False)
-
-
 class Cache:
     """New values are stored when the `with` block ends."""
 
     def __init__(self) -> None:
-        self._file = folder() / "results.sqlite"
+        self._file = cache_folder() / "results.sqlite"
         self._fresh: dict[str, bytes] = {}
         self._database: sqlite3.Connection | None = None
         try:

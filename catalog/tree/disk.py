@@ -47,7 +47,10 @@ class DiskTree(Tree):
 
     def checkout(self, path: str) -> Checkout:
         found = self.indexes.locate(path)
-        return Checkout(self.checkout_folder(path), found[0].prefix, found[0].remote) if found else Checkout("")
+        if not found:
+            return Checkout("")
+        index, folder = found[0], self.checkout_folder(path)
+        return Checkout(folder, index.prefix, index.remote, (folder and index.head) or "HEAD")
 
     def commits(self, paths: Collection[str]) -> Mapping[str, tuple[Commit, ...]]:
         by_index: dict[git.Index, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))

@@ -75,6 +75,13 @@ class Index:
         except OSError:
             return ""
 
+    @cached_property
+    def head(self) -> str:
+        try:
+            return os.fsdecode(run(self.top, "rev-parse", "--verify", "--quiet", "HEAD").stdout).strip()
+        except OSError:
+            return ""
+
     def staged(self, path: str) -> Staged | None:
         return self.files.get(_composed(path))
 

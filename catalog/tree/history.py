@@ -26,12 +26,12 @@ _LOG = (
 _ADDRESS = re.compile(r"(?<=[\w.+\]-])@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
 
 
-def latest_commits(top: Path, prefix: str, paths: Collection[str]) -> dict[str, tuple[Commit, ...]]:
+def latest_commits(top: Path, prefix: str, paths: Collection[str], head: str = "HEAD") -> dict[str, tuple[Commit, ...]]:
     """Paths count from `top`, and lie below `prefix`."""
     found: dict[str, list[Commit]] = defaultdict(list)
     # The name that each file had at the commit being read, to its name today.
     followed = {unicodedata.normalize("NFC", path): path for path in paths}
-    with contextlib.suppress(OSError), contextlib.closing(_changes(top, prefix)) as changes:
+    with contextlib.suppress(OSError), contextlib.closing(_changes(top, prefix, head)) as changes:
         for commit, status, old, new in changes:
             if status == "D" or (path := followed.pop(new, None)) is None:
                 continue
@@ -47,10 +47,10 @@ def without_addresses(text: str) -> str:
     return _ADDRESS.sub("", text)
 
 
-def _changes(top: Path, prefix: str) -> Generator[tuple[Commit, str, str, str], None, None]:
+def _changes(top: Path, prefix: str, head: str) -> Generator[tuple[Commit, str, str, str], None, None]:
     """Each file that each commit touched, newest first: the status letter, and its path before and after."""
     is_shallow = git.run(top, "rev-parse", "--is-shallow-repository").stdout.strip() == b"true"
-    command = git.command(*_LOG, "HEAD", "--", *([prefix] if prefix else []))
+    command = git.command(*_LOG, head, "--", *([prefix] if prefix else []))
     with subprocess.Popen(
         command, cwd=top, env=git.environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as log:

@@ -9,7 +9,7 @@ import re
 import shlex
 import subprocess
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -38,8 +38,10 @@ def path_in_repository(folder: Path) -> str:
 class Repository:
     """The repository that holds a folder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_top: bool = False) -> None:
         self.top = folder
+        if is_top:
+            return
         found = self._run("rev-parse", "--show-toplevel")
         if found.returncode:
             said = os.fsdecode(found.stderr).strip().removeprefix("fatal: ")
@@ -205,6 +207,7 @@ class GitTree(Tree):
     """What `DiskTree` would list in a checkout of the commit.
 
     The files of `working` that git ignores are borrowed. They are in no commit, so without them they would seem new.
+    So are those in `clones`, the folders of other repositories, unless they are submodules.
     """
 
     def __init__(
@@ -214,25 +217,30 @@ class GitTree(Tree):
         prefix: str = "",
         enter: Callable[[str], bool] = lambda folder: False,
         working: Tree | None = None,
+        clones: Collection[str] = (),
     ) -> None:
         self.location = (repository.top / prefix).parts[-2:]
         self._blobs: dict[str, tuple[Repository, str]] = {}
         self._working = working
         links: dict[str, str] = {}
         unlisted = dict(working.listing.unlisted) if working else {}
+        self.absent_submodules: list[str] = []
         for owner, mode, identifier, path in _walk(repository, commit, prefix):
             places = [path, *ancestors(path)] if mode == LINK else ancestors(path)
             closed = [place for place in places if basename(place) in DEPENDENCY_FOLDERS and not enter(place)]
             if closed:
                 if not (basename(closed[-1]) == "__pycache__" and parent(path) == closed[-1] and path.endswith(".pyc")):
                     unlisted[closed[-1]] = "dependency folder"
+            elif mode == SUBMODULE:
+                self.absent_submodules.append(path)
             elif mode == LINK:
                 links[path] = _link_target(os.fsdecode(owner.blob(identifier)), repository.top / prefix, path)
             else:
                 self._blobs[path] = owner, identifier
         check_file_count(len(self._blobs))
         self.borrowed: set[str] = set()
-        if working and (ignored := repository.ignored(prefix)):
+        untracked = {*clones} - {above for path in self._blobs for above in ancestors(path)} if clones else set()
+        if working and (ignored := repository.ignored(prefix) | untracked):
             for path in (*working.listing.files, *working.listing.links):
                 if path not in self._blobs and path not in links and not ignored.isdisjoint([path, *ancestors(path)]):
                     self.borrowed.add(path)
@@ -245,6 +253,9 @@ class GitTree(Tree):
         repository, identifier = self._blobs[path]
         return repository.blob(identifier)
 
+    def file_version(self, path: str) -> object:
+        return self._blobs[path][1] if path in self._blobs else super().file_version(path)
+
     def is_tracked(self, path: str) -> bool:
         return self.borrowed.isdisjoint([path, *ancestors(path)])
 
@@ -256,11 +267,12 @@ def _link_target(target: str, root: Path, link: str) -> str:
 
 
 def _walk(repository: Repository, commit: str, prefix: str) -> Iterator[tuple[Repository, str, str, str]]:
-    """Every file of a commit, with those of the submodules that are checked out."""
+    """Every file of a commit, with those of the submodules that are checked out. Any other submodule is one item."""
     for mode, identifier, path in repository.objects(commit, prefix):
-        if mode != SUBMODULE:
+        folder = repository.top / prefix / path if mode == SUBMODULE else None
+        if not (folder and folder.resolve() == folder and (folder / ".git").exists()):
             yield repository, mode, identifier, path
-        elif (folder := repository.top / prefix / path).resolve() == folder and (folder / ".git").exists():
+        else:
             inner = Repository(folder)
             if not inner.find(identifier):
                 raise CatalogError(

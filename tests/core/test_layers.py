@@ -20,7 +20,7 @@ LAYERS = (
     "rules",
     "dialects",
     "scan graph",
-    "session project watching",
+    "session project sources watching",
     "levels search diff fix scaffold discovery",
     "site",
     "reports",

@@ -113,7 +113,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path, monkeypatch, da
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     site = BuiltSite.of(tmp_path / "tree", {f".claude/agents/{name}.md": agent(name, body=SHARED) for name in NAMES})
     before = snapshot(site.folder)
-    damage(cache.folder() / "results.sqlite")
+    damage(cache.cache_folder() / "results.sqlite")
     shutil.rmtree(site.folder / "entries")
     assert snapshot(BuiltSite.of(tmp_path / "tree", {}).folder) == before
 
@@ -126,4 +126,4 @@ def test_the_cache_is_bounded(tmp_path, monkeypatch):
             stored.put(f"key {number}", os.urandom(20_000).hex())
     with cache.Cache() as stored:
         assert stored.get("key 99") and not stored.get("key 0")
-    assert (cache.folder() / "results.sqlite").stat().st_size < 300_000
+    assert (cache.cache_folder() / "results.sqlite").stat().st_size < 300_000

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from catalog import cli
+from catalog import cli, config
 from catalog.cli import process, terminal
 from catalog.cli.ci.comment import Refused, keep_comment
 from catalog.diff import compare_revisions
@@ -40,8 +40,16 @@ def main(step: str) -> int:
         return 2
 
 
+def _project() -> Project:
+    """An event such as `pull_request_target` has more rights than the change's author, whose addresses are not fetched."""
+    is_trusted = os.environ.get("GITHUB_EVENT_NAME") == "pull_request" or not _is_for_pull_request()
+    if is_trusted and any(source.git for source in config.load(_root()).sources):
+        cli.run(["fetch", "--", str(_root())])  # one that was never fetched is named below
+    return Project.open(_root())
+
+
 def _page() -> int:
-    project = Project.open(_root())
+    project = _project()
     report = compare_revisions(project, _base(project))
     # An unzipped artifact takes its file's name, which must differ from every other in the run.
     name = re.sub(r"[^\w.-]", "-", _input("artifact"))
@@ -53,7 +61,7 @@ def _page() -> int:
 
 def _site() -> int:
     root = _root()
-    base = _base(Project.open(root))
+    base = _base(_project())
     out = Path(tempfile.mkdtemp(prefix="catalog-", dir=os.environ["RUNNER_TEMP"]), "site")
     address = [f"--site-url={url}"] if (url := _input("site-url")) else []
     hooks = ["--no-hooks"] if _is_for_pull_request() else []
@@ -77,7 +85,7 @@ def _report() -> int:
     gates = parse_gates([_input("fail-on")])
     if _input("comment") not in ("", "true", "false"):
         raise CatalogError(f"The input `comment` must be true or false, not `{_input('comment')}`.")
-    project = Project.open(_root())
+    project = _project()
     report = compare_revisions(project, _base(project))
     faults = [finding for finding in report.new_findings if finding.severity != "note"]
     terminal.say(github.annotations(faults, path_in_repository(project.root)))

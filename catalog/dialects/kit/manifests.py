@@ -1,5 +1,6 @@
 """The manifests of plugins and marketplaces, over the host's `PluginTable`."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from catalog.dialects.kit import plugins
@@ -23,6 +24,7 @@ from catalog.rules.lint import DUPLICATE_NAME
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax.document import Document
 from catalog.tree.paths import join, leaves_root
+from catalog.tree.source_links import web_address
 
 _LEAVES = INVALID_VALUE.fault(
     "path-leaves-plugin", "The `{other}` path `{found}` leads out of the plugin", "Keep the files inside the plugin."
@@ -80,7 +82,8 @@ def read_marketplace(
         if not read_local(keys):
             name = document.text(*keys, "name")
             remote.append((name, document.text(*keys, "description")))
-            reader.refer(Reference(name, document.span(*keys, "name"), "member", None, optional=True, declared=True))
+            span, place = document.span(*keys, "name"), _remote_place(document, keys)
+            reader.refer(Reference(name, span, "member", None, optional=True, declared=True, remote=place))
         members += reader.take_references()
     reader.references = members
     entry = Entry(
@@ -91,6 +94,16 @@ def read_marketplace(
         outline=Outline(sections=(Section("Plugins kept elsewhere", tuple(remote)),) if remote else ()),
     )
     reader.add(entry)
+
+
+def _remote_place(document: Document, keys: KeyPath) -> str:
+    given = (
+        document.text(*keys, "source", "repo")
+        or document.text(*keys, "source", "url")
+        or document.text(*keys, "source")
+    )
+    address = web_address(f"https://github.com/{given}" if re.fullmatch(r"[\w.-]+/[\w.-]+", given) else given)
+    return address and f"{address}#{document.text(*keys, 'source', 'path')}"
 
 
 def check_entry_names(reader: Reader, document: Document, fault: Fault = _REPEATED) -> None:

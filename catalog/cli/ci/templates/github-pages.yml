@@ -35,6 +35,7 @@ jobs:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
         run: |
           pip install "$CATALOG_PACKAGE"
+          catalog fetch "$CATALOG_ROOT"
           catalog build "$CATALOG_ROOT" --out "$RUNNER_TEMP/site" --site-url "$SITE_URL"
       - uses: actions/upload-pages-artifact@v5
         with:

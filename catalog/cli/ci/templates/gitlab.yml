@@ -7,6 +7,7 @@
     CATALOG_ROOT: <root>
   before_script:
     - pip install --quiet "$CATALOG_PACKAGE"
+    - catalog fetch "$CATALOG_ROOT"
 
 catalog-report:
   extends: .catalog

@@ -1,38 +1,24 @@
 """The `catalog` plugin block of `mkdocs.yml`, read as plain data: no hook or plugin of that file is loaded."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from catalog.config import team
+from catalog.config.settings import Config, matches
 from catalog.model import TOP, CatalogError, KeyPath
 from catalog.syntax import schema, spaces, yaml
 from catalog.syntax.document import Document
-from catalog.syntax.source import Source
+from catalog.syntax.source import Source, decode
 from catalog.tree.base import Unreadable
+
+__all__ = ["FILE_NAMES", "Config", "load", "matches", "parse", "read"]
 
 FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _NEAR_NAMES = {"catalog", "catalogue", "agent-catalog", "agent_catalog"}
-_OWN_OPTIONS = {"root", "include", "exclude", "external", "dialects", "rules", "overrides", "site"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Config:
-    file: Path | None = None  # the mkdocs.yml that lists the plugin
-    root: str = "."  # the folder to scan, from that file
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    external: tuple[str, ...] = ()
-    dialects: Mapping[str, str] = field(default_factory=dict)
-    rules: Mapping[str, str] = field(default_factory=dict)
-    overrides: tuple[tuple[tuple[str, ...], Mapping[str, str]], ...] = ()
-    site: Mapping[str, Any] = field(default_factory=dict)
-    place: Callable[[KeyPath], str] = field(default=lambda keys: "mkdocs.yml", compare=False)
-
-    def error(self, keys: KeyPath, message: str) -> CatalogError:
-        return CatalogError(f"{self.place(keys)}: {message}")
+_OWN_OPTIONS = {"root", "include", "exclude", "external", "dialects", "rules", "overrides", "policy", "sources", "site"}
 
 
 def load(folder: Path) -> Config:
@@ -41,9 +27,16 @@ def load(folder: Path) -> Config:
     if file is None or not file.resolve().is_relative_to(folder.resolve()):
         return Config()
     try:
-        source = Source.decode(file.name, file.read_bytes())
-    except (OSError, Unreadable) as error:
-        raise CatalogError(f"{file} cannot be read as text. Check its permissions and its encoding.") from error
+        return read(file.read_bytes(), file)
+    except OSError as error:
+        raise CatalogError(f"{file} cannot be read. Check its permissions.") from error
+
+
+def read(data: bytes, file: Path) -> Config:
+    try:
+        source = Source.decode(file.name, data)
+    except Unreadable as error:
+        raise CatalogError(f"{file} cannot be read as text. Check its encoding.") from error
     if "catalog" not in source.text:
         return Config()
     document = yaml.parse(source, any_tag=True)
@@ -67,13 +60,15 @@ def load(folder: Path) -> Config:
         raise CatalogError(f"{file} is not UTF-8, so letters of the plugin's options are lost. Save it as UTF-8.")
     if len(block) == 3 and isinstance(item := document.get(*block[:2]), dict) and len(item) > 1:
         raise CatalogError(f"{file}:{document.key_span(*block).line}: Indent the options further than `catalog:`.")
-    return parse(document.get(*block), file, lambda keys: f"{file}:{document.key_span(*block, *keys).line}")
+    options = document.get(*block)
+    if source.credentials:  # a source's address may hold a token, which git needs as it is
+        options = yaml.parse(Source(file.name, decode(data)[0]), any_tag=True).get(*block)
+    return parse(options, file, lambda keys: document.key_span(*block, *keys).line)
 
 
-def parse(
-    options: Any, file: Path | None = None, place: Callable[[KeyPath], str] = lambda keys: "mkdocs.yml"
-) -> Config:
-    options = options or {}
+def parse(options: Any, file: Path | None = None, line_of: Callable[[KeyPath], int] = lambda keys: 0) -> Config:
+    options, config = options or {}, Config(file=file, line_of=line_of)
+    place = config.place
     if not isinstance(options, Mapping):
         raise CatalogError(f"{place(())}: The options of `catalog` must be a map. Write them as `exclude: [drafts/]`.")
     if found := schema.breaches("config", options):
@@ -82,11 +77,11 @@ def parse(
         )
     for keys, pattern in _patterns(options):
         try:
-            _matcher((pattern,))
+            matches((pattern,), "any")
         except (ValueError, re.error) as error:
             raise CatalogError(f"{place(keys)}: `{pattern}` is no pattern. Write it as in .gitignore.") from error
-    return Config(
-        file=file,
+    return replace(
+        config,
         root=options.get("root", "."),
         include=tuple(options.get("include", ())),
         exclude=tuple(options.get("exclude", ())),
@@ -95,20 +90,9 @@ def parse(
         rules=_grades(options.get("rules", {})),
         overrides=tuple((tuple(item["paths"]), _grades(item["rules"])) for item in options.get("overrides", ())),
         site=options.get("site", {}),
-        place=place,
+        policy=tuple(team.policies(options.get("policy", ()), config)),
+        sources=tuple(team.sources(options.get("sources", ()), config)),
     )
-
-
-def matches(patterns: Sequence[str], path: str) -> bool:
-    """Whether a path fits patterns written as in `.gitignore`."""
-    return bool(patterns) and _matcher(tuple(patterns))(path)
-
-
-@cache
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(patterns).match_file
 
 
 def _patterns(options: Mapping[str, Any]) -> Iterator[tuple[KeyPath, str]]:
@@ -117,6 +101,9 @@ def _patterns(options: Mapping[str, Any]) -> Iterator[tuple[KeyPath, str]]:
     yield from ((("dialects", pattern), pattern) for pattern in options.get("dialects", ()))
     for index, override in enumerate(options.get("overrides", ())):
         yield from ((("overrides", index, "paths"), pattern) for pattern in override["paths"])
+    for index, policy in enumerate(options.get("policy", ())):
+        paths = team.listed(policy.get("where", {}).get("path", ()))
+        yield from ((("policy", index, "where", "path"), pattern) for pattern in paths)
 
 
 def _grades(rules: Mapping[str, Any]) -> dict[str, str]:
