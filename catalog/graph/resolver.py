@@ -168,6 +168,8 @@ class Resolver:
             return Answer("external")
         if "*" not in host.shares:  # with no host, there is no project folder to stay inside
             named = [other for other in named if not _in_another_project(other, entry)]
+        if ":" not in lookup.name:  # a namesake in another repository is chance, unless its plugin is named
+            named = [other for other in named if other.source == entry.source or other.kind == "plugin"]
         if not lookup.anywhere or not named:
             return None
         rivals = _closest([other for other in named if other.kind == named[0].kind], entry)

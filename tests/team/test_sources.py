@@ -169,3 +169,14 @@ def test_fix_and_base_leave_other_repositories_alone(tmp_path):
     assert run(root, "report", "--base", "HEAD", "--format", "json").json["changes"] == []
     run(root, "check", "--fix")
     assert [one[0] for one in findings(root)] == [f"far/{AGENT}"] and not (root / "far").exists()
+
+
+def test_a_name_leads_into_another_source_only_with_its_plugin(tmp_path):
+    files = {"sea/.claude-plugin/plugin.json": '{"name": "sea"}', "sea/agents/tides.md": agent()}
+    own = {
+        f".claude/agents/{name}.md": agent(name, f"tools: Agent({called})\n")
+        for name, called in (("a", "tides"), ("b", "sea:tides"))
+    }
+    root = fetched(tmp_path, files, own=own)
+    assert entries(root)["far/sea/agents/tides.md"]["used_by"] == [".claude/agents/b.md"]
+    assert (".claude/agents/a.md", "missing-reference", "warning") in findings(root)
