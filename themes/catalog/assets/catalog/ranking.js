@@ -181,7 +181,7 @@
       }
       const meant = new Set(expanded.map(([other]) => other));
       const means = (other) => meant.has(this.stem(other)) || (isCjk(word) && other.startsWith(word));
-      return { word, meanings: expanded, isFound, correction, names, matches, means };
+      return { word, meanings: expanded, isFound, isWhole: known && !rivals.length && !isShort(word), correction, names, matches, means };
     }
 
     // Gives a function from a document to its credit for having the two words side by side.

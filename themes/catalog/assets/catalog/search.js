@@ -7,7 +7,7 @@
   const { open, words, isCjk, CJK } = window.catalogRanking;
   const SHOWN = 8;
   const LEAD = 20; // characters before the match, few enough that a phone shows it
-  const PAUSE = 250; // before texts are loaded, so that none is for a half-typed word
+  const PAUSE = 300; // before texts are loaded, and longer if the last word may be half typed
   const PATIENCE = 1500; // of a click for the text that says where it leads
   const WORD = new RegExp(`(${CJK}+|(?:(?!${CJK})[\\p{L}\\p{N}\\p{M}])+[+#]*)`, "u");
   const frame = () => document.querySelector(".cat");
@@ -97,7 +97,7 @@
   const onceSeen = new IntersectionObserver((changes) => {
     for (const { target } of changes.filter((change) => change.isIntersecting)) {
       onceSeen.unobserve(target);
-      setTimeout(() => target.isConnected && target.explain(), PAUSE);
+      setTimeout(() => target.isConnected && target.explain(), target.pause);
     }
   });
 
@@ -122,6 +122,7 @@
       link.append(element("span", { class: "cat-row-quote" }));
       let quoted;
       link.explain = () => (quoted ??= quote(link, card, readings, unseen).catch(() => {}));
+      link.pause = readings.at(-1).isWhole ? PAUSE : 3 * PAUSE;
       onceSeen.observe(link);
       link.addEventListener("click", (event) => {
         if (link.isExplained || event.ctrlKey || event.metaKey || event.shiftKey) return;
