@@ -22,9 +22,10 @@ def command(root: Path, port: int, open_browser: bool) -> None:
     """Serve the site on this machine, and rebuild it on every edit."""
     from mkdocs.livereload import LiveReloadServer
 
+    from catalog.plugin.moves import MovedPages
     from catalog.plugin.running import build_site
 
-    watched = Watched()
+    watched, moved = Watched(), MovedPages()
     with tempfile.TemporaryDirectory(prefix="catalog-") as folder:
 
         def build() -> None:
@@ -32,7 +33,7 @@ def command(root: Path, port: int, open_browser: bool) -> None:
             with terminal.progress() as progress:
                 catalog = watched.current(project, progress).catalog
                 roots.require_content(catalog, project)
-                built = build_site(project, catalog, Path(folder), server.url, progress=progress)
+                built = build_site(project, catalog, Path(folder), server.url, progress=progress, moved=moved)
             terminal.say((f"warning: {text.printable(warning)}" for warning in built.warnings), err=True)
             terminal.say(f"{time.strftime('%X')} {' '.join(text.summary(catalog, catalog.findings))}", err=True)
 
@@ -43,6 +44,7 @@ def command(root: Path, port: int, open_browser: bool) -> None:
                 terminal.complain(f"{error}\nThe last good site is still being served.")
 
         server = LiveReloadServer(rebuild, _LOOPBACK, port, folder)
+        server.error_handler = lambda code: _error_page(Path(folder), code)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the temporary site is removed then too
         try:
             _require_free(port)
@@ -54,6 +56,11 @@ def command(root: Path, port: int, open_browser: bool) -> None:
             terminal.say("Stopped.", err=True)
         finally:
             server.shutdown()
+
+
+def _error_page(site: Path, code: int) -> bytes | None:
+    page = site / f"{code}.html"
+    return page.read_bytes() if page.is_file() else None
 
 
 def _require_free(port: int) -> None:

@@ -21,6 +21,7 @@ from mkdocs.structure.pages import Page
 from catalog import config as configuration
 from catalog.model import Catalog, CatalogError
 from catalog.plugin import confining, generated, handwritten, site_settings
+from catalog.plugin.moves import MovedPages
 from catalog.project import Project
 from catalog.reports import json_output
 from catalog.scan import Progress
@@ -48,6 +49,7 @@ class Job(NamedTuple):
     workers: Workers
     report: "Report | None" = None
     progress: Progress | None = None
+    moved: MovedPages | None = None  # while serving
 
 
 @contextlib.contextmanager
@@ -64,6 +66,7 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     trusted = True  # false under `--no-hooks`
     summary: Sequence[str] = ()  # of what the last build made public
     _watched: ClassVar[Watched | None] = None  # `mkdocs serve` makes a new plugin for every build
+    _moved: ClassVar[MovedPages | None] = None
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> tuple[list[Any], list[Any]]:
         # Checked by our own schema, before the build, so that the messages are those of every other command.
@@ -100,7 +103,7 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
             return
         with _reported():
             catalog = (self._watched or Watched()).current(self._project).catalog
-        self._job = Job(self._project, catalog, Destination(Path(config.site_dir)), Workers())
+        self._job = Job(self._project, catalog, Destination(Path(config.site_dir)), Workers(), moved=self._moved)
         if sys.getfilesystemencoding() != "utf-8" and not "".join(e.path or "" for e in catalog.entries).isascii():
             log.warning("catalog: This locale garbles file names, and so changes URLs. Set PYTHONUTF8=1 for MkDocs.")
         log.info(
@@ -123,6 +126,8 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
             self._site = Site(
                 site_settings.context(job.project, job.catalog, config, pinned=has_changes), settings, job.report
             )
+            if job.moved:
+                self._site.redirects += job.moved.redirects(job.catalog, generated.taken(self._site, files))
             generated.register(self._site, files, config)
             self._site.write_pages(job.destination, job.workers, job.progress)
 
@@ -130,6 +135,12 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
 
     def on_page_content(self, html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
         return html if isinstance(page, generated.FramedPage) else handwritten.link_entries(html, page, self._site)
+
+    def on_post_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
+        """A blog's index renders excerpts by itself. Their faults are reported with the posts."""
+        if isinstance(page, generated.FramedPage):
+            return output
+        return handwritten.link_entries(output, page, self._site, quiet=True)
 
     def on_env(self, env: jinja2.Environment, config: MkDocsConfig, files: Files) -> None:
         job, settings = self._job, self._site.settings
@@ -159,4 +170,6 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
 
     def on_serve(self, server: "LiveReloadServer", config: MkDocsConfig, builder: Any) -> None:
         CatalogPlugin._watched = Watched()
+        CatalogPlugin._moved = MovedPages()
+        CatalogPlugin._moved.remember(self._job.catalog)
         signal_edits(self._project, server.watch)

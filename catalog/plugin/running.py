@@ -18,6 +18,7 @@ from mkdocs.utils.yaml import yaml_load
 
 from catalog.model import Catalog, CatalogError
 from catalog.plugin import CatalogPlugin, Job, without_hooks
+from catalog.plugin.moves import MovedPages
 from catalog.project import Project
 from catalog.scan import Progress
 from catalog.site.destination import replacing
@@ -50,6 +51,7 @@ def build_site(
     progress: Progress | None = None,
     *,
     hooks: bool = True,
+    moved: MovedPages | None = None,
 ) -> Built:
     with _messages() as messages, tempfile.TemporaryDirectory() as empty:
         try:
@@ -66,7 +68,7 @@ def build_site(
             plugin = next((plugin for plugin in config.plugins.values() if isinstance(plugin, CatalogPlugin)), None)
             if not plugin:
                 raise CatalogError(f"{project.config.file}: the catalog plugin is switched off. Remove `enabled`.")
-            plugin.given = Job(project, catalog, destination, workers, report, progress)
+            plugin.given = Job(project, catalog, destination, workers, report, progress, moved)
             plugin.own_docs = config.docs_dir != os.path.abspath(empty)
             plugin.trusted = hooks
             config.plugins.on_startup(command="build", dirty=False)

@@ -1,4 +1,8 @@
+import re
 import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from html_page import BuiltSite
@@ -18,6 +22,61 @@ TOPICS = {
     "markup": "'Shows <img src=x onerror=alert(1)> as text.'",
 }
 MATERIAL = "site_name: Crew\ntheme: {name: material, font: false}\nuse_directory_urls: false\nplugins: [catalog: {site: {path: crew}}]\n"
+INSTANT = """\
+site_name: Crew
+site_url: %s
+theme: {name: material, font: false, palette: {scheme: default}, features: [navigation.instant]}
+nav: [Home: index.md, Our crew: crew/index.md, blog/index.md]
+extra_javascript: [mermaid.js]
+plugins: [search, blog, catalog: {site: {path: crew}}]
+"""
+# Stands in for Mermaid, with its interface. Like it, it lays a label's markup out in the document.
+RENDERER = """window.mermaid = {
+  initialize() {},
+  async render(id, source) {
+    if (!source.startsWith("graph")) throw new Error("No diagram type detected");
+    document.body.innerHTML = source;
+    await Promise.allSettled([...document.images].map((image) => image.decode()));
+    return { svg: '<svg viewBox="0 0 120 40"><text y="20">Quay&nbsp;to sea</text></svg>' };
+  },
+};"""
+AWKWARD = f"""\
+# Awkward
+
+مرحبا بكم في الميناء.
+
+- البند الأول
+- البند الثاني
+
+| العمود | الآخر |
+|-|-|
+| نعم | لا |
+
+Then English again.
+
+{"항구의 조수표를 확인하고 선박에게 알려드립니다. " * 8}
+
+```python
+berth = harbour.find(length=vessel.length, draught=vessel.draught, tide=tables.lowest(vessel.arrival), sheltered=True)
+```
+
+|{"".join(f" Column{number} |" for number in range(14))}
+|{"-|" * 14}
+|{" unbreakable_value |" * 14}
+
+```mermaid
+graph LR
+  Quay["<img src='/named-by-a-diagram.png'>"] --> Sea
+```
+
+```mermaid
+no such diagram
+```
+"""
+DESCRIPTIONS = {"awkward": "يفحص جداول المد والجزر.", "long-" + "name" * 12: "Has a long name."}
+READING = {
+    f".claude/agents/{name}.md": agent(name, body=AWKWARD, description=text) for name, text in DESCRIPTIONS.items()
+}
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +105,7 @@ def site(tmp_path_factory):
         + "## Far down\n\n| | b |\n|-|-|\n| 1 | 2 |\n\n```python\nx = 'a'  # b\n```\n"
     )
     files[".claude/skills/datum/SKILL.md"] = agent("datum", body=f"{prompt}\n[gone](gone.md) {'long' * 60}\n")
+    files |= READING
     files["mkdocs.yml"] = "use_directory_urls: false\ntheme: catalog\nplugins: [catalog]\n"
     files["docs/mooring.md"] = "# Mooring guide\n\nMake fast to the bollard.\n\n```\ncode\n```\n"
     for command in (("init", "-qb", "main"), ("add", "-A"), ("commit", "-qm", "Start")):
@@ -60,21 +120,54 @@ def material_site(tmp_path_factory):
     return BuiltSite(BuiltSite.of(root, {"mkdocs.yml": MATERIAL, "docs/index.md": "# Home\n"}).folder / "crew")
 
 
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        self.server.asked.append(self.path)
+
+
+@pytest.fixture(scope="session")
+def instant_site(tmp_path_factory):
+    """Material with instant navigation, which works only over HTTP. `asked` holds the path of every request."""
+    root = shutil.copytree(REPOSITORY / "examples", tmp_path_factory.mktemp("instant") / "tree")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=root / "site")) as server:
+        address, server.asked = f"http://127.0.0.1:{server.server_port}/", []
+        links = "[The planner](catalog:planner), [its faults](catalog:planner#troubleshooting), [a heading](catalog:datum#far-down)"
+        files = {
+            "mkdocs.yml": INSTANT % address,
+            "docs/mermaid.js": RENDERER,
+            "docs/index.md": f"# Home\n\n{links} and [a search](crew/browse/index.html?q=planner).\n",
+            "docs/blog/index.md": "# Blog\n",
+            "docs/blog/posts/news.md": f"---\ndate: 2024-03-05\n---\n# News\n\n{links}\n",
+            ".claude/skills/datum/SKILL.md": agent("datum", body="Filler.\n\n" * 80 + "## Far down\n\nHere.\n"),
+        }
+        built = BuiltSite(BuiltSite.of(root, files | READING).folder / "crew")
+        built.address, built.asked = f"{address}crew", server.asked
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield built
+        server.shutdown()
+
+
 @pytest.fixture
 def visit(browser, site):
-    """Opens a page from `file://`. A script that fails, or a file that does not load, fails the test."""
+    """Opens a page. A script that fails, a file that does not load, or a request to another host fails the test."""
     contexts, faults = [], []
 
     def failed(request):
-        if request.resource_type != "xhr" and "ABORTED" not in request.failure:  # axe asks for styles by XHR
+        is_refused = request.failure == "csp"  # a diagram's image
+        if request.resource_type != "xhr" and "ABORTED" not in request.failure and not is_refused:  # axe uses XHR
             faults.append(request.url)
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
 
     def opened(address, within=site, **options):
         contexts.append(browser.new_context(**options))
+        contexts[-1].route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), refuse)
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("requestfailed", failed)
-        page.goto(f"{within.folder.as_uri()}/{address}")
+        page.goto(f"{getattr(within, 'address', None) or within.folder.as_uri()}/{address}")
         return page
 
     yield opened

@@ -5,12 +5,15 @@ from playwright.sync_api import expect
 LEVELS = ("basic", "advanced", "troubleshooting")
 PAGES = [
     *(f"{name}#{level}" for name in ("planner", "datum") for level in LEVELS),
+    "awkward#basic",
+    "awkward#advanced",
     "request-to-release#advanced",
     "index.html",
     "browse/index.html?q=watch&kind=agent",
     "browse/kind/skill.html",
     "health/index.html",
     "findings/index.html",
+    "findings/errors.html",
     "rules/missing-reference.html",
     "permissions/index.html",
     "permissions/shell.html",
@@ -89,7 +92,7 @@ def test_a_neighbour_in_the_picture_is_a_link(visit, site):
 def test_no_axe_violation_in_either_scheme_and_no_sideways_scroll_on_a_phone(visit, site, wanted):
     page = visit(address(site, wanted))
     page.wait_for_load_state("networkidle")
-    for scheme, width in (("light", 1280), ("dark", 360)):
+    for scheme, width in (("light", 1280), ("dark", 320)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
         results = Axe().run(page)

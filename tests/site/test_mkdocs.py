@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -56,6 +57,26 @@ def test_a_link_to_a_missing_entry_is_reported(tmp_path):
     done = mkdocs(tmp_path, "build", "--strict")
     assert done.returncode == 1 and "Did you mean catalog:tides?" in done.stderr
     assert [run(tmp_path, "build", *flags).code for flags in ((), ("--strict",))] == [0, 1]
+
+
+def test_a_link_names_a_heading_and_a_missing_one_is_reported(tmp_path):
+    links = "[a](catalog:tides#low-water) [b](<catalog:tides#Low water>) [c](catalog:tides#prompt) [d](catalog:tides#low-watr)"
+    files = {AGENT: agent(body="## Low water\n"), "mkdocs.yml": MATERIAL, "docs/index.md": links, "docs/guide.md": ""}
+    write(tmp_path, files)
+    for _ in range(2):  # the second build finds the entry's page written
+        result, site = run(tmp_path, "build"), BuiltSite(tmp_path / "site")
+        ends = [url.partition("tides.html")[2] for url in site.page("index.html").values("href") if "tides" in url]
+        assert ends == ["#prompt--low-water", "#prompt--low-water", "#advanced-prompt", ""]
+        assert result.err.count("no such heading. Did you mean catalog:tides#low-water") == 1
+
+
+@pytest.mark.parametrize("target", ["crew/agents/index.md", "crew/agents/index.html", "crew/agents/"])
+def test_a_label_in_nav_is_kept(tmp_path, target):
+    settings = MATERIAL.replace("guide.md]", f"Team: [Our crew: {target}, Find one: crew/agents/browse/index.md]]")
+    text = (
+        BuiltSite.of(tmp_path, {AGENT: agent(), "mkdocs.yml": settings, "docs/index.md": ""}).page("index.html").text()
+    )
+    assert "Our crew" in text and "Find one" in text and "Agent catalogue" not in text
 
 
 def test_a_page_of_the_users_is_never_overwritten(tmp_path):
@@ -134,9 +155,16 @@ def test_serving_follows_edits_and_survives_broken_ones(tmp_path, command):
             time.sleep(0.1)
         pytest.fail(log.read_text())
 
+    def read(name):
+        url = f"http://127.0.0.1:{port}/entries/dot-claude/agents/{name}.html"
+        try:
+            return build_opener(ProxyHandler({})).open(url, timeout=60).read().decode()
+        except HTTPError as error:
+            with error:
+                return error.read().decode()
+
     def shows(text):
-        url = f"http://127.0.0.1:{port}/entries/dot-claude/agents/tides.html"
-        wait_for(lambda: text in build_opener(ProxyHandler({})).open(url, timeout=60).read().decode())
+        wait_for(lambda: text in read("tides"))
 
     arguments = [sys.executable, "-m", *command.format(port).split()]
     with log.open("w") as out, subprocess.Popen(arguments, cwd=root, stdout=out, stderr=out) as server:
@@ -148,6 +176,13 @@ def test_serving_follows_edits_and_survives_broken_ones(tmp_path, command):
             wait_for(lambda: "exclud" in log.read_text())
             write(root, {AGENT: agent(body="Sound again."), "mkdocs.yml": settings})
             shows("Sound again.")
+            for old, new in (("tides", "ebb"), ("ebb", "flood")):
+                (root / AGENT).with_stem(old).rename((root / AGENT).with_stem(new))
+                shows(f'url={new}.html"')
+            assert "Browse the catalogue" in read("never-here")
+            (root / AGENT).with_stem("flood").rename(root / AGENT)
+            shows("Sound again.")
+            assert 'url=tides.html"' in read("flood")
         finally:
             server.terminate()
     assert "Traceback" not in log.read_text()

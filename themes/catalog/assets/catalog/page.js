@@ -1,6 +1,8 @@
 // The colour scheme, tabs and copy buttons. Without this script, a page is three sections in a row.
 (() => {
   "use strict";
+  // Instant navigation may have moved on while this loaded.
+  if (!document.currentScript.isConnected) return;
   const root = document.documentElement;
   const SCHEME = "catalog-scheme";
   root.classList.add("cat-js");
@@ -38,6 +40,8 @@
   function setUpTabs(list) {
     const tabs = [...list.children];
     const panels = [...document.querySelectorAll(".cat-panel")];
+    const leaving = new AbortController();
+    let followed;
     list.setAttribute("role", "tablist");
     list.setAttribute("aria-label", "Level of detail");
 
@@ -56,10 +60,13 @@
       show(at);
       tabs[at].focus({ preventScroll: true });
       if (location.hash !== `#${panels[at].id}`) history[record](null, "", `#${panels[at].id}`);
+      followed = location.hash;
       if (panels[at].getBoundingClientRect().top < list.getBoundingClientRect().bottom) scrollTo(0, 0);
     }
 
     function follow() {
+      if (!list.isConnected) return leaving.abort();
+      followed = location.hash;
       let target = null;
       try {
         target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
@@ -90,12 +97,15 @@
         choose((next + tabs.length) % tabs.length, "replaceState");
       });
     });
-    addEventListener("hashchange", follow);
+    addEventListener("hashchange", follow, { signal: leaving.signal });
+    // Under instant navigation, a link of the theme's changes the fragment with no event, and our styles come late.
+    addEventListener("click", () => followed !== location.hash && follow(), { signal: leaving.signal });
+    for (const link of document.querySelectorAll("body link[rel=stylesheet]")) link.addEventListener("load", follow);
     follow();
   }
 
   function markPlaceInContents(links) {
-    const byId = new Map(links.map((link) => [link.getAttribute("href").slice(1), link]));
+    const byId = new Map(links.map((link) => [decodeURIComponent(link.hash.slice(1)), link]));
     const observer = new IntersectionObserver(
       (seen) => {
         const heading = seen.find((one) => one.isIntersecting)?.target;

@@ -1,6 +1,8 @@
 // Filters and sorts the table of permissions. The choices are kept in the address, so that a view can be linked to.
 (() => {
   "use strict";
+  // Instant navigation may have moved on while this loaded.
+  if (!document.currentScript.isConnected) return;
   const form = document.querySelector(".cat-sift");
   const body = document.querySelector(".cat-permissions tbody");
   const status = form.nextElementSibling;
@@ -51,7 +53,7 @@
   form.addEventListener("input", () => {
     show();
     const query = String(new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
-    history.replaceState(null, "", location.pathname + (query && `?${query}`));
+    history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
   });
   show();
 })();
