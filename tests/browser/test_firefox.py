@@ -31,7 +31,7 @@ def shown(firefox, selector, text=""):
         return next((one for one in found if one.is_displayed() and text in one.text), None)
 
     passing = (NoSuchElementException, StaleElementReferenceException)
-    return WebDriverWait(firefox, 60, 0.1, passing).until(find, f"No {selector} shows {text!r}.")
+    return WebDriverWait(firefox, 30, 0.1, passing).until(find, f"No {selector} shows {text!r}.")
 
 
 def test_search_tabs_picture_and_filters_from_a_folder(firefox, site):
@@ -44,9 +44,8 @@ def test_search_tabs_picture_and_filters_from_a_folder(firefox, site):
     shown(firefox, ".cat-picture a[title=lookout-69]").click()
     shown(firefox, "h1", "lookout-69")
     shown(firefox, ".cat-menu a", "Browse").click()
-    shown(firefox, ".cat-filters input[name=kind][value=workflow]").click()
-    shown(firefox, ".cat-status", "1 result")
-    shown(firefox, ".cat-rows a", "request-to-release")
+    shown(firefox, ".cat-filters input[name=kind][value=skill]").click()
+    shown(firefox, ".cat-rows li:first-child .cat-row-about", "skill")
 
 
 def test_instant_navigation_and_a_diagram_inside_material(firefox, instant_site):

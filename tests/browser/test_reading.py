@@ -1,7 +1,11 @@
 """Awkward text, small screens, paper, and no JavaScript."""
 
+from itertools import product
+
 import pytest
+from html_page import BuiltSite
 from playwright.sync_api import expect
+from support import agent
 
 PHONE = {"width": 320, "height": 640}
 BROKEN_WORDS = """(paragraph) => [...paragraph.textContent.matchAll(/\\S+/g)].filter((word) => {
@@ -67,11 +71,15 @@ def test_without_javascript_a_filter_link_says_that_it_did_not_filter(visit):
     assert "need JavaScript" not in visit("browse/index.html?host=bmad").locator(".cat-found").inner_text()
 
 
-@pytest.mark.parametrize("address", ["index.html", "health/index.html"])
-@pytest.mark.parametrize("severity", ["error", "warning"])
-def test_a_tile_opens_the_findings_that_it_counts(visit, address, severity):
-    page = visit(address, java_script_enabled=False)
-    tile = page.locator(f".cat-tiles .cat-{severity}")
-    count = int(tile.locator("strong").inner_text())
-    tile.click()
-    expect(page.locator(".cat-trouble .cat-pill")).to_have_text([severity] * count)
+def test_a_tile_opens_the_findings_that_it_counts(visit, tmp_path):
+    files = {
+        ".claude/agents/tides.md": agent(extra="skills: [gone, lost]\n"),
+        ".gemini/agents/ebb.md": agent("ebb", "colour: red\n"),
+    }
+    site = BuiltSite.of(tmp_path, files)
+    for address, severity in product(("index.html", "health/index.html"), ("error", "warning")):
+        page = visit(address, site, java_script_enabled=False)
+        tile = page.locator(f".cat-tiles .cat-{severity}")
+        count = int(tile.locator("strong").inner_text())
+        tile.click()
+        expect(page.locator(".cat-trouble .cat-pill")).to_have_text([severity] * count)
