@@ -36,7 +36,7 @@ RENDERER = """window.mermaid = {
   async render(id, source) {
     if (!source.startsWith("graph")) throw new Error("No diagram type detected");
     document.body.innerHTML = source;
-    await Promise.allSettled([...document.images].map((image) => image.decode()));
+    await Promise.all([...document.images].map((image) => new Promise((done) => (image.onload = image.onerror = done))));
     return { svg: '<svg viewBox="0 0 120 40"><text y="20">Quay&nbsp;to sea</text></svg>' };
   },
 };"""
