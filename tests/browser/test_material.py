@@ -112,9 +112,12 @@ def test_a_blogs_index_and_the_label_in_nav_lead_to_the_catalogue(home):
     expect(home.locator(".cat-hero")).to_be_visible()
 
 
-def test_mermaid_is_drawn_by_the_sites_renderer_and_fetches_nothing(visit, instant_site):
-    page = visit(f"{instant_site.url('awkward')}#advanced", instant_site)
-    drawn, faulty = page.locator(".cat-mermaid").all()
+def test_mermaid_is_drawn_by_the_sites_renderer_and_fetches_nothing(home, instant_site):
+    follow(home, "a search")
+    home.get_by_label("Search the catalogue").fill("awkward")
+    home.locator(f"{RESULTS}[data-entry$='awkward.md']").click()
+    home.get_by_role("tab", name="Advanced").click()
+    drawn, faulty = home.locator(".cat-mermaid").all()
     expect(faulty).to_contain_text("could not be drawn")
     expect(faulty.locator("pre")).to_be_visible()
     expect(drawn.get_by_role("img")).to_have_js_property("naturalHeight", 100)

@@ -4,8 +4,8 @@
   "use strict";
   const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
   const figures = [...document.querySelectorAll(".cat-mermaid")];
-  const renderers = [...document.scripts].filter(({ src, type }) => type !== "module" && /mermaid[^/]*\.js(\?|$)/i.test(src));
-  if (!document.currentScript.isConnected || !figures.length || !renderers.length) return;
+  const renderers = JSON.parse(document.currentScript.dataset.scripts).filter((src) => /mermaid[^/]*\.js(\?|$)/i.test(src));
+  if (!document.currentScript.isConnected || !renderers.length) return;
 
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const load = (parent, child) =>
@@ -33,7 +33,7 @@
   const frame = element("iframe", { className: "cat-workbench", srcdoc: "<!doctype html>", title: "Diagram layout" });
   await load(document.querySelector(".cat"), frame);
   const { contentWindow: inner, contentDocument: { head } } = frame;
-  for (const { src } of renderers) await load(head, element("script", { src }));
+  for (const src of renderers) await load(head, element("script", { src }));
   head.append(element("meta", { httpEquiv: "Content-Security-Policy", content: POLICY }));
   if (inner.mermaid) {
     inner.mermaid.initialize({ startOnLoad: false, securityLevel: "strict", theme: "neutral" });
