@@ -35,7 +35,7 @@ def write_atomically(path: Path, data: bytes, *, expected: bytes | None = None) 
     elif old is None:
         raise ChangedMeanwhile(path)
     temporary = path.with_name(f".catalog-{os.urandom(6).hex()}.tmp")
-    with _stopping_afterwards():
+    with stopping_afterwards():
         try:
             _create(temporary, data, 0o600 if old else 0o666)
             if old:
@@ -71,13 +71,16 @@ def _filled(descriptor: int, data: bytes) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _stopping_afterwards() -> Iterator[None]:
-    """A request to stop waits for the block, since most would end the process without running any `finally`."""
+def stopping_afterwards() -> Iterator[list[int]]:
+    """A request to stop waits for the block, since most would end the process without running any `finally`.
+
+    The block is given the signals that have come so far.
+    """
     received: list[int] = []
     numbers = _STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
     previous = {number: signal.signal(number, lambda got, _: received.append(got)) for number in numbers}
     try:
-        yield
+        yield received
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
