@@ -12,6 +12,13 @@
     // Storage can be forbidden; the system's scheme then holds.
   }
 
+  // Material opens its own search if it starts with `?q=` in the address. The query is back before our deferred scripts run.
+  if (document.readyState === "loading" && "ownQuery" in document.currentScript.dataset) {
+    const address = location.href;
+    history.replaceState(history.state, "", location.pathname + location.hash);
+    document.addEventListener("readystatechange", () => history.replaceState(history.state, "", address), { once: true });
+  }
+
   function switchScheme() {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     const wanted = (root.dataset.scheme || system) === "dark" ? "light" : "dark";
@@ -119,6 +126,10 @@
   }
 
   function start() {
+    // Instant navigation would change only the address for a link within the page, so the browser follows those.
+    document.querySelector(".cat-embedded")?.addEventListener("click", (event) => {
+      if (event.target.closest("a")?.pathname === location.pathname) event.stopPropagation();
+    });
     document.querySelector(".cat-scheme")?.addEventListener("click", switchScheme);
     for (const button of document.querySelectorAll(".cat-copy")) button.addEventListener("click", () => copy(button));
     if (matchMedia("(max-width: 860px)").matches) {
