@@ -17,6 +17,7 @@ __all__ = [
     "AmbiguousName",
     "Catalog",
     "CatalogError",
+    "Changed",
     "Discoverable",
     "Entry",
     "Finding",
@@ -28,13 +29,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from catalog.api import Access, Catalog, Discoverable, Entry, Finding, load
+    from catalog.api import Access, Catalog, Changed, Discoverable, Entry, Finding, load
     from catalog.discovery import AmbiguousName, Match, UnknownName
     from catalog.model import CatalogError, Parameter
     from catalog.resources import SCHEMAS
 else:
     _HOMES = {
-        **dict.fromkeys(("Access", "Catalog", "Discoverable", "Entry", "Finding", "load"), "api"),
+        **dict.fromkeys(("Access", "Catalog", "Changed", "Discoverable", "Entry", "Finding", "load"), "api"),
         **dict.fromkeys(("AmbiguousName", "Match", "UnknownName"), "discovery"),
         **dict.fromkeys(("CatalogError", "Parameter"), "model"),
         "SCHEMAS": "resources",

@@ -1,16 +1,22 @@
 """The Python API. What `catalog/__init__.py` exports from here is public; the manual's API page describes it."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from catalog import model
 from catalog.discovery import Discovery, Match
 from catalog.levels import Context, level_markdown
+from catalog.levels.history import date_of
 from catalog.model import Category, Parameter, Severity, without_repeats
+from catalog.model import Entry as ModelEntry
+from catalog.model import Finding as ModelFinding
 from catalog.model.access import AccessType
 from catalog.project import Project
+from catalog.search.filters import Filters
+
+_AnyOf = str | Iterable[str] | None
 
 
 @runtime_checkable
@@ -54,6 +60,15 @@ class Access:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Changed:
+    """An entry's latest commit. The date is the author's, in UTC."""
+
+    date: str
+    author: str
+    commit: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
     """An agent, command, skill, tool or other definition. It satisfies `Discoverable`."""
 
@@ -69,7 +84,19 @@ class Entry:
     prompt: str = field(repr=False)
     uses: tuple[str, ...] = field(repr=False)
     used_by: tuple[str, ...] = field(repr=False)
+    hosts: tuple[str, ...] = field(default=(), repr=False)
+    model: str = field(default="", repr=False)
+    tags: tuple[str, ...] = field(default=(), repr=False)
+    status: str = field(default="", repr=False)
+    owners: tuple[str, ...] = field(default=(), repr=False)
+    source: str | None = field(default=None, repr=False)
     _context: Context = field(repr=False, compare=False)
+
+    @property
+    def changed(self) -> Changed | None:
+        """None where git cannot tell. The history is read when it is first asked for."""
+        commits = self._context.commits.get(self.id, ())
+        return next((Changed(date=date_of(one), author=one.author, commit=one.id) for one in commits), None)
 
     def basic_description(self) -> str:
         """One line of at most 240 characters."""
@@ -84,7 +111,7 @@ class Entry:
         return level_markdown(self._source, "troubleshooting", self._context)
 
     @property
-    def _source(self) -> model.Entry:
+    def _source(self) -> ModelEntry:
         return self._context.catalog.by_id[self.id]
 
 
@@ -106,9 +133,20 @@ class Catalog:
         """The entry with this name, id or path. Raises `UnknownName` or `AmbiguousName`."""
         return self._by_id[self._discovery.find(name, (kind,) if kind else ()).id]
 
-    def search(self, query: str) -> list[Entry]:
-        """Best first, ranked as on the site."""
-        return [self._by_id[entry.id] for entry in self._discovery.search(query)]
+    def search(
+        self,
+        query: str,
+        *,
+        kind: _AnyOf = None,
+        host: _AnyOf = None,
+        capability: _AnyOf = None,
+        owner: _AnyOf = None,
+        source: _AnyOf = None,
+        tag: _AnyOf = None,
+    ) -> list[Entry]:
+        """Best first, ranked and filtered as on the site. Raises `UnknownName` for a value that nothing has."""
+        filters = Filters.asked(kind, host, capability, owner, source, tag)
+        return [self._by_id[entry.id] for entry in self._discovery.search(query, filters)]
 
     def resolve(self, request: str, agent: str | None = None) -> list[Match]:
         """The ways to meet a request, best first; empty if nothing fits. Raises `UnknownName` for an unknown agent."""
@@ -120,7 +158,7 @@ def load(root: str | os.PathLike[str] = ".") -> Catalog:
     return Catalog(Project.open(Path(root)))
 
 
-def _entry(entry: model.Entry, context: Context) -> Entry:
+def _entry(entry: ModelEntry, context: Context) -> Entry:
     return Entry(
         id=entry.id,
         kind=entry.kind,
@@ -137,11 +175,17 @@ def _entry(entry: model.Entry, context: Context) -> Entry:
         prompt=entry.prompt.text,
         uses=tuple(dict.fromkeys(reference.answer.target for reference in entry.references if reference.answer.target)),
         used_by=context.catalog.used_by.get(entry.id, ()),
+        hosts=entry.placement.hosts,
+        model=entry.model,
+        tags=entry.tags,
+        status=entry.notes.status,
+        owners=entry.owners,
+        source=entry.source or None,
         _context=context,
     )
 
 
-def _finding(finding: model.Finding) -> Finding:
+def _finding(finding: ModelFinding) -> Finding:
     return Finding(
         rule=finding.rule,
         category=finding.category,

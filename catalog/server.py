@@ -19,6 +19,7 @@ from catalog.levels.grouping import Group, grouped
 from catalog.model import CatalogError, Finding, worst_first
 from catalog.project import Project, require_content
 from catalog.reports.text import printable
+from catalog.search.filters import Filters
 from catalog.search.results import Result, copies_note
 from catalog.text.suggest import nearest
 from catalog.text.wording import counted, noun, series, severity_counts
@@ -36,6 +37,7 @@ _RESULTS_PER_PAGE = 15
 _LINE_LENGTH = 750
 
 Page = Annotated[int, Field(ge=1, description="Which page of a long reply to return.")]
+AnyOf = Annotated[list[str] | str | None, Field(description="Keep only the entries with this value, or one of these.")]
 
 
 def create_server(folder: Path) -> MCPServer:
@@ -53,14 +55,25 @@ def create_server(folder: Path) -> MCPServer:
             raise ToolError(replies.pages(_lines(str(error).split("\n")))[0]) from error
 
     @tool
-    def search(query: Annotated[str, Field(description="A few words on what it does.")], page: Page = 1) -> str:
+    def search(
+        query: Annotated[str, Field(description="A few words on what it does.")],
+        page: Page = 1,
+        kind: AnyOf = None,
+        host: AnyOf = None,
+        capability: AnyOf = None,
+        owner: AnyOf = None,
+        source: AnyOf = None,
+        tag: AnyOf = None,
+    ) -> str:
         """Find agents, commands, skills and tools. Gives one line for each, best first: name, kind, id, summary, access."""
+        filters = Filters.asked(kind, host, capability, owner, source, tag)
         with current() as (discovery, _):
-            found, remarks = discovery.results(query), discovery.remarks(query)
+            found, remarks = discovery.results(query, filters), discovery.remarks(query)
         lines = [_result(result) for result in found if not result.copy_of]
         lines = [*remarks, *lines] if lines else []
         groups = [_lines(lines[at : at + _RESULTS_PER_PAGE]) for at in range(0, len(lines), _RESULTS_PER_PAGE)]
-        return _page(groups or [f"Nothing matches {quoted(query)}. Try fewer or more general words."], page)
+        remedy = "Try fewer or more general words" + (", or fewer filters." if any(filters) else ".")
+        return _page(groups or [f"Nothing matches {quoted(query)}. {remedy}"], page)
 
     @tool
     def expand(
@@ -87,7 +100,11 @@ def create_server(folder: Path) -> MCPServer:
         """Map a request to the agent, the command and the files to load. Close matches come as a numbered list."""
         with current() as (discovery, _):
             lines = list(replies.match_lines(discovery.resolve(request, agent)))
-            return _page(replies.pages(_lines(lines or [replies.no_match(discovery, request, agent)])), page)
+            lines = lines or [
+                replies.no_match(discovery, request, agent),
+                *replies.offer_lines(discovery.offers(request)),
+            ]
+            return _page(replies.pages(_lines(lines)), page)
 
     @tool
     def check(

@@ -5,6 +5,7 @@ import click
 
 from catalog.cli import lookup, roots, terminal
 from catalog.discovery import Match, replies
+from catalog.model import Entry
 from catalog.reports import json_output
 from catalog.reports.text import printable
 
@@ -24,15 +25,20 @@ def command(request: tuple[str, ...], agent: str | None, root: Path, output: str
     asked = " ".join(request)
     agent = agent and lookup.from_root(agent, project)
     matches: list[Match] = []
+    offers: list[Entry] = []
     try:
         with lookup.named():
             matches = discovery.resolve(asked, agent)
+        offers = [] if matches else discovery.offers(asked)
     finally:
         # A script gets its JSON even when the agent is unknown.
         if output == "json":
-            terminal.say(json_output.dumps({"version": 1, "matches": list(map(asdict, matches))}))
+            found = {"matches": list(map(asdict, matches)), "search_results": list(map(json_output.result, offers))}
+            terminal.say(json_output.dumps({"version": 1, **found}))
     if output == "text":
         terminal.say(map(printable, replies.match_lines(matches)))
     if not matches:
         terminal.say(printable(replies.no_match(discovery, asked, agent)), err=True)
+    if output == "text":
+        terminal.say(map(printable, replies.offer_lines(offers)), err=True)
     terminal.finish(not matches)

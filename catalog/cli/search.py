@@ -3,8 +3,10 @@ from pathlib import Path
 import click
 
 from catalog.cli import lookup, roots, terminal
+from catalog.cli.filtering import filter_options
 from catalog.reports import json_output
 from catalog.reports.text import printable
+from catalog.search.filters import Filters
 from catalog.search.results import copies_note
 from catalog.text.wording import noun
 
@@ -16,16 +18,15 @@ from catalog.text.wording import noun
 @click.option(
     "--limit", type=click.IntRange(1), default=20, metavar="N", help="How many results to show.  [default: 20]"
 )
-def command(query: tuple[str, ...], root: Path, output: str, limit: int) -> None:
+@filter_options
+def command(query: tuple[str, ...], root: Path, output: str, limit: int, filters: Filters) -> None:
     """Search the definitions, ranked as on the site."""
     discovery, asked = lookup.discover(roots.open_project(root)), " ".join(query)
-    ranked = [result for result in discovery.results(asked) if output == "json" or not result.copy_of]
+    with lookup.named():
+        ranked = [result for result in discovery.results(asked, filters) if output == "json" or not result.copy_of]
     found = ranked[:limit]
     if output == "json":
-        results = [
-            {"id": entry.id, "name": entry.name, "kind": entry.kind, "basic": entry.basic, "copy_of": copy_of}
-            for entry, copy_of, _ in found
-        ]
+        results = [{**json_output.result(entry), "copy_of": copy_of} for entry, copy_of, _ in found]
         terminal.say(json_output.dumps({"version": 1, "results": results}))
     else:
         for remark in discovery.remarks(asked) if found else ():
@@ -38,5 +39,6 @@ def command(query: tuple[str, ...], root: Path, output: str, limit: int) -> None
         if len(ranked) > limit:
             terminal.say(f"Showing {limit:,} of {len(ranked):,} results; --limit shows more.", err=True)
     if not found:
-        terminal.say("Nothing matches. Try fewer or more general words, or `catalog list`.", err=True)
+        other = "fewer filters" if any(filters) else "`catalog list`"
+        terminal.say(f"Nothing matches. Try fewer or more general words, or {other}.", err=True)
     terminal.finish(not found)

@@ -4,14 +4,18 @@ from collections.abc import Collection
 from functools import cached_property
 
 from catalog.discovery.entry_names import AmbiguousName, Names, UnknownName
-from catalog.discovery.resolving import Match, RequestMatcher
+from catalog.discovery.filter_values import require_known
+from catalog.discovery.resolving import LONGEST_REQUEST, Match, RequestMatcher
 from catalog.graph.copies import families
 from catalog.levels import Context
 from catalog.model import Catalog, Entry
 from catalog.search import SearchIndex
+from catalog.search.filters import NO_FILTERS, Filters
 from catalog.search.results import Result, remarks, with_copies
 
 __all__ = ["AmbiguousName", "Discovery", "Match", "UnknownName"]
+
+_MOST_OFFERED = 5
 
 
 class Discovery:
@@ -24,12 +28,18 @@ class Discovery:
     def find(self, name: str, kinds: Collection[str] = ()) -> Entry:
         return self._names.find(name, kinds)
 
-    def search(self, query: str) -> list[Entry]:
-        return [hit.entry for hit in self._index.search(query)]
+    def search(self, query: str, filters: Filters = NO_FILTERS) -> list[Entry]:
+        require_known(filters, self.catalog)
+        return [hit.entry for hit in self._index.search(query) if filters.admits(hit.entry)]
 
-    def results(self, query: str) -> list[Result]:
+    def results(self, query: str, filters: Filters = NO_FILTERS) -> list[Result]:
         """As `search`, with what repeats what."""
-        return with_copies(self.search(query), self._families)
+        return with_copies(self.search(query, filters), self._families)
+
+    def offers(self, request: str) -> list[Entry]:
+        """The best search results, for a request that `resolve` has no match for. Each has a file to load."""
+        found = self.results(request[:LONGEST_REQUEST])
+        return [result.entry for result in found if result.entry.path and not result.copy_of][:_MOST_OFFERED]
 
     def remarks(self, query: str) -> list[str]:
         """On the words that were corrected, or that nothing has."""

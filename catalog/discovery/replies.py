@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from catalog.discovery import Discovery
 from catalog.discovery.entry_names import quoted
 from catalog.discovery.resolving import Match
+from catalog.model import Entry
 from catalog.text.wording import noun
 
 PAGE_CHARACTERS = 12_000
@@ -42,6 +43,12 @@ def no_match(discovery: Discovery, request: str, agent: str | None) -> str:
         f"Among all agents, the best match is {title(elsewhere[0])}." if elsewhere else "Nothing else here fits either."
     )
     return f"No match for {quoted(request)} in what {quoted(agent)} can do. {hint}"
+
+
+def offer_lines(offers: Sequence[Entry]) -> Iterator[str]:
+    if offers:
+        yield "These are search results, not matches. They share words with the request, and may not meet it:"
+    yield from (f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.basic}" for entry in offers)
 
 
 def pages(text: str, size: int = PAGE_CHARACTERS) -> list[str]:

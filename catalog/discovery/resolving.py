@@ -11,6 +11,7 @@ from catalog.discovery.ranking import Ranking, Scored, is_viewing
 from catalog.model import Catalog, Entry
 from catalog.search import SearchIndex
 
+LONGEST_REQUEST = 2000
 _CLOSE = 0.85  # of the best score
 _MOST_CLOSE = 5
 _MOST_EXACT = 20
@@ -46,7 +47,7 @@ class RequestMatcher:
     def resolve(self, request: str, agents: Sequence[Entry] = ()) -> list[Match]:
         """Best first. With `agents`, only what they can do."""
         pool = [action for agent in agents for action in self._actions.of(agent)] if agents else self._actions.all
-        request = " ".join(request[:2000].split()).strip(QUOTES)
+        request = " ".join(request[:LONGEST_REQUEST].split()).strip(QUOTES)
         typed = command_in(request, self._actions.menu_sigils)
         if named := literal(typed, pool, self._actions.menu_sigils):
             return self._with_arguments(named, exact=True)

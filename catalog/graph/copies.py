@@ -55,15 +55,22 @@ def find_copies(entries: Sequence[Entry]) -> dict[str, list[Copy]]:
     return dict(copies)
 
 
-def families(entries: Mapping[str, Entry], copies: Mapping[str, Sequence[Copy]]) -> dict[str, str]:
-    """For each entry that a list of results may fold, the id that stands for all that it folds with."""
+def families(
+    entries: Mapping[str, Entry], copies: Mapping[str, Sequence[Copy]], *, with_identical: bool = False
+) -> dict[str, str]:
+    """For each entry that a list of results may fold, the id that stands for all that it folds with.
+
+    `with_identical` also joins equal prompts whose names, descriptions or kinds differ.
+    """
     found: dict[str, str] = {}
     for first in sorted(copies):
         waiting = [] if first in found else [first]
         while waiting:
             entry = entries[waiting.pop()]
             for copy in copies[entry.id]:
-                if copy.entry not in found and _is_interchangeable(entry, entries[copy.entry], copy):
+                if copy.entry not in found and (
+                    (with_identical and copy.identical) or _is_interchangeable(entry, entries[copy.entry], copy)
+                ):
                     found[copy.entry] = first
                     waiting.append(copy.entry)
     return found

@@ -1,11 +1,12 @@
 """The published JSON shapes. Each has a schema in `schemas/output-*.json`; keys may be added, and never removed."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from catalog.levels.context import Context
 from catalog.levels.history import date_of
+from catalog.levels.upkeep import CopyGroup
 from catalog.model import Access, Commit, Entry, Finding, Skipped, without_repeats
 from catalog.text.cost import cost
 
@@ -17,9 +18,31 @@ def dumps(data: Any, indent: int | None = 2) -> str:
     return json.dumps(data, indent=indent)
 
 
-def listing(context: Context) -> dict[str, Any]:
-    entries = [_entry(entry, context) for entry in context.catalog.entries]
+def listing(context: Context, only: Sequence[Entry] | None = None) -> dict[str, Any]:
+    entries = [_entry(entry, context) for entry in (context.catalog.entries if only is None else only)]
     return {"version": 1, "browse_url": BROWSE_URL, "entries": entries}
+
+
+def copies(context: Context, groups: Sequence[CopyGroup]) -> dict[str, Any]:
+    entries = [entry for group in groups for entry in group.entries]
+    return {**listing(context, entries), "copies": list(map(_copy_group, groups))}
+
+
+def _copy_group(group: CopyGroup) -> dict[str, Any]:
+    return {
+        "entries": [entry.id for entry in group.entries],
+        "identical": group.is_identical,
+        "between_sources": group.spans_sources,
+        "drifted": [
+            {"id": member.entry.id, "prompt": not member.has_same_prompt, "settings": list(member.other_settings)}
+            for member in group.others
+            if not member.is_identical
+        ],
+    }
+
+
+def result(entry: Entry) -> dict[str, Any]:
+    return {"id": entry.id, "name": entry.name, "kind": entry.kind, "basic": entry.basic}
 
 
 def check(findings: Iterable[Finding], skipped: Iterable[Skipped]) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from click import style
 
 from catalog.levels.access import in_brief
 from catalog.levels.grouping import SHOWN, Group, file_count, grouped
-from catalog.model import SEVERITIES, Catalog, Finding, Severity, Skipped
+from catalog.levels.upkeep import CopyGroup
+from catalog.model import SEVERITIES, Catalog, Entry, Finding, Severity, Skipped
 from catalog.syntax.invisible import by_number
 from catalog.text.wording import counted, kind_counts, kind_rank, noun, series, severity_counts
 
@@ -115,11 +116,20 @@ def summary(catalog: Catalog, found: Sequence[Finding], hint: str = "") -> Itera
     yield f"{verdict} {hint}".rstrip()
 
 
-def listing(catalog: Catalog) -> Iterator[str]:
-    for kind in sorted({entry.kind for entry in catalog.entries}, key=kind_rank):
-        entries = sorted(
-            (entry for entry in catalog.entries if entry.kind == kind), key=lambda entry: entry.name.lower()
-        )
+def copies(groups: Sequence[CopyGroup]) -> Iterator[str]:
+    for group in groups:
+        yield f"{style(printable_path(group.first.name), bold=True)} ({len(group.entries):,} copies, {group.state})"
+        yield f"  {printable_path(group.first.id)}"
+        for member in group.others:
+            yield f"  {printable_path(member.entry.id)}  {style(printable(member.state), dim=True)}"
+        yield ""
+    drifted = sum(not group.is_identical for group in groups)
+    yield f"Found {counted(len(groups), 'group')} of copies, {drifted:,} drifted." if groups else "Found no copies."
+
+
+def listing(catalog: Catalog, listed: Sequence[Entry]) -> Iterator[str]:
+    for kind in sorted({entry.kind for entry in listed}, key=kind_rank):
+        entries = sorted((entry for entry in listed if entry.kind == kind), key=lambda entry: entry.name.lower())
         width = min(40, max(len(entry.name) for entry in entries))
         heading = noun(kind, 2)
         yield style(printable(f"{heading[0].upper()}{heading[1:]} ({len(entries):,})"), bold=True)

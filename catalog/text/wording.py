@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from catalog.model import SEVERITIES, Entry, Finding
 
-_KIND_ORDER = ("agent", "command", "skill", "instructions", "plugin", "marketplace", "team", "workflow", "task")
+KIND_ORDER = ("agent", "command", "skill", "instructions", "plugin", "marketplace", "team", "workflow", "task")
 _NAMES = {
     "mcp-server": "MCP server",
     "instructions": "instructions file",
@@ -36,7 +36,7 @@ def series(words: Sequence[str], joint: str = "and") -> str:
 
 def kind_rank(kind: str) -> tuple[int, str]:
     """Sorts what people look for first, and what has no file last."""
-    return (_KIND_ORDER.index(kind) if kind in _KIND_ORDER else 99 + (kind in ("tool", "mcp-server")), kind)
+    return (KIND_ORDER.index(kind) if kind in KIND_ORDER else 99 + (kind in ("tool", "mcp-server")), kind)
 
 
 def kind_counts(entries: Iterable[Entry]) -> str:

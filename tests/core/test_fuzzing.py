@@ -64,7 +64,9 @@ def test_a_damaged_file_is_read_and_reported(path):
             spans += [(entry.path, entry.span), *((one.path or entry.path, one.span) for one in entry.references)]
         texts = {name: Source(name, written.removeprefix("\ufeff")).text for name, written in files.items()}
         assert all(lies_inside(span, texts[name]) for name, span in spans), content
-        assert "\n".join([*text.findings(catalog.findings, verbose=True), *text.listing(catalog), "."]).encode()
+        assert "\n".join(
+            [*text.findings(catalog.findings, verbose=True), *text.listing(catalog, catalog.entries), "."]
+        ).encode()
         assert json_output.dumps(json_output.listing(Context(catalog))).encode()
 
 

@@ -63,7 +63,7 @@ def server(process, harbour):
 def test_there_are_four_read_only_tools(server):
     tools = server.tools()
     assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
-        "search": ["query", "page"],
+        "search": ["query", "page", "kind", "host", "capability", "owner", "source", "tag"],
         "expand": ["name", "level", "page"],
         "resolve": ["request", "agent", "page"],
         "check": ["path", "page", "verbose"],
@@ -76,6 +76,16 @@ def test_search_gives_basic_lines_only(server):
     assert first == "- tide-height (tool, code/tide-height.catalog.yaml): Gives the water height at a station"
     assert not any("LEVEL" in line for line in others)
     assert server.ask("search", query="pizza").startswith("Nothing matches `pizza`")
+
+
+def test_search_takes_filters_and_resolve_falls_back_on_it(server):
+    write(server.root, {".claude/agents/fog.md": agent("fog", body="Watch the visibility at the quay.\n")})
+    found = server.ask("search", query="tide", kind="agent", host=["claude", "gemini"])
+    assert [line.split()[1] for line in found.splitlines()] == ["auditor", "fog"]
+    assert "tide-height" not in server.ask("search", query="tide height", kind=["agent"])
+    assert "Did you mean `agent`?" in server.refusal("search", query="tide", kind=["agnet"])
+    refusal, mark, best, *_ = server.ask("resolve", request="poor visibility near the quay tonight").splitlines()
+    assert refusal.startswith("No match") and "not matches" in mark and best.startswith("- fog (agent")
 
 
 @pytest.mark.parametrize("level", ["basic", "advanced", "troubleshooting"])

@@ -1,0 +1,88 @@
+"""What a maintainer may want to remove or merge: entries that nothing uses, and groups of copies."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from catalog.graph.copies import families
+from catalog.levels.context import Context
+from catalog.model import Catalog, Entry
+
+
+class Member(NamedTuple):
+    """One of a group of copies, and how it differs from the group's first."""
+
+    entry: Entry
+    has_same_prompt: bool
+    other_settings: tuple[str, ...]  # the keys whose values differ
+
+    @property
+    def is_identical(self) -> bool:
+        return self.has_same_prompt and not self.other_settings
+
+    @property
+    def state(self) -> str:
+        settings = f"differs in {', '.join(self.other_settings)}" if self.other_settings else ""
+        drift = "; ".join(filter(None, ("" if self.has_same_prompt else "another prompt", settings)))
+        return f"drifted: {drift}" if drift else "identical"
+
+
+class CopyGroup(NamedTuple):
+    first: Entry
+    others: tuple[Member, ...]  # those from another source come first
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self.first, *(member.entry for member in self.others)
+
+    @property
+    def is_identical(self) -> bool:
+        return all(member.is_identical for member in self.others)
+
+    @property
+    def spans_sources(self) -> bool:
+        return any(member.entry.source != self.first.source for member in self.others)
+
+    @property
+    def state(self) -> str:
+        return ("identical" if self.is_identical else "drifted") + (", between sources" if self.spans_sources else "")
+
+
+def unused(catalog: Catalog) -> list[Entry]:
+    """Those that no entry refers to and no host loads where they lie."""
+    return [entry for entry in catalog.entries if entry.path and not _is_used(entry, catalog)]
+
+
+def _is_used(entry: Entry, catalog: Catalog) -> bool:
+    users = catalog.used_by.get(entry.id, ())
+    if entry.placement.resource:  # no host loads it unasked, and its pack lists it whether or not it has a use
+        return not all(catalog.by_id[user].placement.owns_scope for user in users)
+    is_starting_point = entry.usage.main or entry.kind in ("plugin", "marketplace", "team")
+    return bool(users or entry.placement.hosts or is_starting_point)
+
+
+def copy_groups(context: Context) -> list[CopyGroup]:
+    """Those that have drifted come first, and of them those between sources."""
+    by_id = context.catalog.by_id
+    held: dict[str, list[Entry]] = defaultdict(list)
+    for identifier, family in sorted(families(by_id, context.copies, with_identical=True).items()):
+        held[family].append(by_id[identifier])
+    groups = [_group(entries) for entries in held.values() if len(entries) > 1]
+    return sorted(groups, key=lambda one: (one.is_identical, not one.spans_sources, one.first.name.lower()))
+
+
+def _group(entries: Sequence[Entry]) -> CopyGroup:
+    first, *others = sorted(entries, key=lambda entry: entry.source)
+    others.sort(key=lambda entry: entry.source == first.source)
+    words = first.prompt.text.split()
+    return CopyGroup(
+        first, tuple(Member(one, one.prompt.text.split() == words, _other_settings(first, one)) for one in others)
+    )
+
+
+def _other_settings(one: Entry, other: Entry) -> tuple[str, ...]:
+    """A copy for another host or of another kind must have other settings, and any copy may have its own name."""
+    if (one.dialect, one.kind) != (other.dialect, other.kind):
+        return ()
+    ours, theirs = ({setting.key: setting.value for setting in entry.settings} for entry in (one, other))
+    return tuple(key for key in ours | theirs if key != "name" and ours.get(key) != theirs.get(key))
