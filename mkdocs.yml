@@ -15,6 +15,7 @@ nav:
       - Access: access.md
       - The site: site.md
       - Search: search.md
+      - Routing and cost: routing.md
       - Pull-request reports: pull-requests.md
       - CI and hooks: ci.md
       - For a whole team: teams.md

@@ -90,6 +90,7 @@ class Session:
             clashes=graph.clashes,
             findings_of={identifier: tuple(own) for identifier, own in findings_of.items()},
             hosts={name: host.label for name, host in hosts.items()},
+            listing_budgets={name: host.listing for name, host in hosts.items() if host.listing},
             rules={rule.id: rule.page for rule in rules.values()},
         )
 

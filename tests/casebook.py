@@ -136,7 +136,8 @@ FACTS = {
 
 def verify(case):
     catalog = catalog_of(case.files, **case.options)
-    left, unmet = list(catalog.findings), []
+    # The stand-in definitions all have one description.
+    left, unmet = [finding for finding in catalog.findings if finding.rule != "colliding-description"], []
     for mark in case.marks:
         if found := next((finding for finding in left if _fits(finding, *mark)), None):
             left.remove(found)

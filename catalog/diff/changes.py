@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from catalog.config import Config
-from catalog.diff import findings, silencing
+from catalog.diff import choices, findings, silencing
 from catalog.diff.fields import field_changes
 from catalog.diff.model import Baseline, Break, Change, ChangeType, Report, Silenced, Sources
 from catalog.diff.pairing import Moves, pair
@@ -61,6 +61,8 @@ def compare(base: Catalog, head: Catalog) -> Report:
         new_findings=tuple(_explained(new_findings, changes)),
         fixed_findings=fixed_findings,
         silenced=tuple(sorted(silenced, key=lambda one: SEVERITIES.index(one.finding.severity))),
+        handovers=tuple(choices.handovers(base, head, successors)),
+        costs=tuple(choices.cost_changes(base, head)),
         sources=sources,
     )
     if isinstance(base, Baseline):

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from catalog.config import Config
 from catalog.model import Catalog, Entry, Finding, Reach, Severity, Widening, record
+from catalog.routing.offers import Offer
+from catalog.routing.session_cost import SessionCost
 from catalog.syntax.files import Files
 
 ChangeType = Literal["added", "removed", "renamed", "changed"]
@@ -42,6 +44,23 @@ class Silenced(NamedTuple):
     finding: Finding  # with the grade that it would have had
     by: Literal["comment", "configuration"]
     now: Severity | None = None  # the lower grade at which it is still reported
+
+
+class Handover(NamedTuple):
+    """An example that now leads to another entry. None stands for no match."""
+
+    entry: Entry  # whose example it is, in the head
+    example: str
+    old: Entry | None  # in the base
+    new: Entry | None
+
+
+class CostChange(NamedTuple):
+    """What every session of one host pays for a project or a plugin, before and after."""
+
+    offer: Offer  # in the head, unless it is gone
+    old: SessionCost
+    new: SessionCost
 
 
 class Sources(NamedTuple):
@@ -93,6 +112,8 @@ class Report:
     config_changed: bool = False
     passed_over: tuple[PassedOver, ...] = ()
     silenced: tuple[Silenced, ...] = ()  # errors first
+    handovers: tuple[Handover, ...] = ()
+    costs: tuple[CostChange, ...] = ()
     sources: Sources | None = None
 
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from catalog.diff.model import Change, Report, Silenced
+from catalog.diff.model import Change, CostChange, Report, Silenced
 from catalog.model import Access, Widening
+from catalog.routing.session_cost import place_name
 from catalog.text.wording import counted
 
 ALL_CLEAR = "no new errors or warnings, and no wider access was found"
@@ -37,6 +38,15 @@ class Widened(NamedTuple):
     is_gone: bool  # its place is in the base
 
 
+class CostLine(NamedTuple):
+    """One change of cost, for all the hosts that share it."""
+
+    place: str
+    hosts: str
+    tokens: str
+    listing: str  # empty where no budget applies
+
+
 def alarms(report: Report) -> list[Alarm]:
     new = Counter(finding.severity for finding in report.new_findings)
     wider = [change for change in report.changes if change.widens]
@@ -63,7 +73,9 @@ def entry_counts(report: Report) -> list[tuple[str, int]]:
 def tally(report: Report) -> str:
     counts = ", ".join(f"{count:,} {kind}" for kind, count in entry_counts(report))
     fixed = f" {counted(len(report.fixed_findings), 'finding')} fixed." if report.fixed_findings else ""
-    return (f"Entries: {counts}." if counts else "No entry changed.") + fixed
+    moved = len(report.handovers)
+    examples = f" {counted(moved, 'example')} {'changes' if moved == 1 else 'change'} hands." if moved else ""
+    return (f"Entries: {counts}." if counts else "No entry changed.") + fixed + examples
 
 
 def is_empty(report: Report) -> bool:
@@ -74,6 +86,19 @@ def widened(report: Report) -> list[tuple[Change, Widened]]:
     """What was trusted already and can now do more comes first."""
     changes = sorted((change for change in report.changes if change.widens), key=lambda change: not change.old)
     return [(change, item) for change in changes for item in _by_command(change.widens)]
+
+
+def cost_lines(report: Report) -> list[CostLine]:
+    alike: dict[object, list[CostChange]] = {}
+    for change in report.costs:
+        alike.setdefault((change.offer.place, change.old, change.new), []).append(change)
+    lines = []
+    for changes in alike.values():
+        offer, old, new = changes[0]
+        hosts = ", ".join(report.head.hosts[change.offer.host] for change in changes)
+        tokens = f"{old.tokens:,} → {new.tokens:,} ({new.tokens - old.tokens:+,})"
+        lines.append(CostLine(place_name(offer), hosts, tokens, new.listing.text if new.listing else ""))
+    return lines
 
 
 def means(item: Silenced) -> str:

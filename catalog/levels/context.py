@@ -12,6 +12,8 @@ from catalog.levels.bundles import Bundles
 from catalog.levels.downloads import Downloads
 from catalog.levels.history import recent_commits
 from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
+from catalog.routing.offers import Offer
+from catalog.routing.session_cost import SessionCost, session_costs
 from catalog.syntax import markdown
 from catalog.tree import source_links
 
@@ -64,6 +66,16 @@ class Context:
     @cached_property
     def copies(self) -> dict[str, list[Copy]]:
         return find_copies(self.catalog.entries)
+
+    @cached_property
+    def session_costs(self) -> list[tuple[Offer, SessionCost]]:
+        return list(session_costs(self.catalog))
+
+    @cached_property
+    def plugin_costs(self) -> dict[str, int]:
+        """The tokens that each plugin adds to every session, in the host where that is most."""
+        dearest_last = sorted(self.session_costs, key=lambda pair: pair[1].tokens)
+        return {offer.plugin.id: paid.tokens for offer, paid in dearest_last if offer.plugin}
 
     @cached_property
     def holders(self) -> dict[str, list[Entry]]:

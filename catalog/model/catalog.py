@@ -9,6 +9,7 @@ from catalog.model.contents import Contents
 from catalog.model.entry import Entry
 from catalog.model.fault import Fault
 from catalog.model.finding import Finding, RulePage, Skipped
+from catalog.model.listing import ListingBudget
 
 
 class Reach(NamedTuple):
@@ -43,6 +44,7 @@ class Catalog:
     clashes: Mapping[str, Clash]
     findings_of: Mapping[str, tuple[Finding, ...]]
     hosts: Mapping[str, str]  # dialect name to its label
+    listing_budgets: Mapping[str, ListingBudget]  # by dialect, for the hosts that have one
     rules: Mapping[str, RulePage]
     source_folders: Mapping[str, str]  # by the source's name
     ignored: tuple[Finding, ...] = ()  # silenced by comments, and so not among `findings`

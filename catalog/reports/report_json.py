@@ -3,9 +3,10 @@
 from typing import Any
 
 from catalog.diff import Change, Report
-from catalog.diff.model import Sources
+from catalog.diff.model import CostChange, Handover, Sources
 from catalog.diff.texts import TextDiff, file_texts
 from catalog.reports.json_output import access, finding
+from catalog.routing.session_cost import SessionCost
 
 
 def report(found: Report) -> dict[str, Any]:
@@ -16,11 +17,42 @@ def report(found: Report) -> dict[str, Any]:
         "config_changed": found.config_changed,
         "changes": [_change(change, found.sources) for change in found.changes],
         "passed_over": [item._asdict() for item in found.passed_over],
+        "examples": list(map(_handover, found.handovers)),
+        "session_costs": list(map(_cost_change, found.costs)),
         "findings": {
             "new": list(map(finding, found.new_findings)),
             "fixed": list(map(finding, found.fixed_findings)),
             "silenced": [finding(one.finding) | {"by": one.by, "now": one.now} for one in found.silenced],
         },
+    }
+
+
+def _handover(item: Handover) -> dict[str, Any]:
+    return {
+        "entry": item.entry.id,
+        "example": item.example,
+        "old": item.old.id if item.old else None,
+        "new": item.new.id if item.new else None,
+    }
+
+
+def _cost_change(change: CostChange) -> dict[str, Any]:
+    offer = change.offer
+    return {
+        "source": offer.place.source,
+        "folder": offer.place.scope,
+        "plugin": offer.plugin.id if offer.plugin else None,
+        "host": offer.host,
+        "old": _session_cost(change.old),
+        "new": _session_cost(change.new),
+    }
+
+
+def _session_cost(paid: SessionCost) -> dict[str, Any]:
+    return {
+        "description_tokens": paid.descriptions,
+        "instruction_tokens": paid.instructions,
+        "listing": paid.listing._asdict() if paid.listing else None,
     }
 
 

@@ -7,7 +7,7 @@ from itertools import islice, starmap
 from catalog.diff import Change, FieldChange, PassedOver, Report, describe, summary
 from catalog.diff.describing import label
 from catalog.diff.fields import COST, PROMPT, TOOLS
-from catalog.diff.model import Silenced
+from catalog.diff.model import Handover, Silenced
 from catalog.diff.texts import TextDiff, file_texts
 from catalog.levels.grouping import Group, grouped
 from catalog.model import BUILTIN
@@ -82,6 +82,7 @@ class _Writer:
         notes = grouped([one for one in report.new_findings if one.severity == "note"], report.head)
         fixed, unread = grouped(report.fixed_findings), report.passed_over
         wider, silenced = summary.widened(report), report.silenced
+        moved, costs = report.handovers, summary.cost_lines(report)
         return [
             CommentSection(
                 "Access widened", "widening", len(wider), starmap(self._widened, wider), leads=True, gap="\n\n"
@@ -90,10 +91,25 @@ class _Writer:
             CommentSection("Capabilities gained", "entry", len(gains), map(self._gain, gains), _header("Gains", "How")),
             CommentSection("Lines that now break", "entry", len(breaks), map(self._break, breaks)),
             _findings("New findings", "finding", faults, self._new),
+            CommentSection(
+                "Examples that change hands",
+                "example",
+                len(moved),
+                map(self._handover, moved),
+                _header("Example", "Goes to"),
+            ),
             CommentSection("Passed over", "path", len(unread), map(self._passed_over, unread)),
             CommentSection("Changes", "entry", len(edits), map(self._summary, edits), _header("Change", "Affects")),
             CommentSection(
                 "Each change in full", "entry", len(edits), map(self._detail, edits), folded=True, gap="\n\n"
+            ),
+            CommentSection(
+                "What every session pays",
+                "total",
+                len(costs),
+                map(_cost, costs),
+                _header("Host", "Tokens", first="Project or plugin"),
+                folded=not any(change.new.is_over and not change.old.is_over for change in report.costs),
             ),
             _findings("Fixed findings", "finding", fixed, self._fixed, folded=True),
             _findings("New notes", "note", notes, self._new, folded=True),
@@ -122,6 +138,11 @@ class _Writer:
         finding = item.finding
         place, said = self._place(finding.path, finding.span.line), " ".join(_sentences(finding.message))
         return f"- **{finding.severity}** at {place}, {summary.means(item)}: {said} ({code(finding.rule)})"
+
+    def _handover(self, item: Handover) -> str:
+        old = code(item.old.name) if item.old else "no entry"
+        new = self._named(item.new.id, "basic") if item.new else "no entry"
+        return row([self._named(item.entry.id, "basic"), code(item.example), f"{old} → {new}"])
 
     def _gain(self, change: Change) -> str:
         delegated: dict[tuple[str, ...], list[str]] = {}
@@ -248,6 +269,11 @@ class _Writer:
         return link(code(entry.name), url or self._links.entry(entry, tab)) + where
 
 
+def _cost(line: summary.CostLine) -> str:
+    total = f"{line.tokens}; the host's list takes {line.listing}" if line.listing else line.tokens
+    return row(["this project" if line.place == "." else code(line.place), line.hosts, total])
+
+
 def _file(text: TextDiff) -> str:
     if text.withheld:
         return f"{code(text.path)} was {text.type}, and is not shown: {prose(text.withheld)}."
@@ -273,8 +299,8 @@ def _members(group: Group, place: Callable[[str, int], str], *, with_remedies: b
     return "".join(f"\n  - {line}" for line in lines)
 
 
-def _header(*columns: str) -> str:
-    return f"{row(['Entry', *columns])}\n{row(['---'] * (1 + len(columns)))}\n"
+def _header(*columns: str, first: str = "Entry") -> str:
+    return f"{row([first, *columns])}\n{row(['---'] * (1 + len(columns)))}\n"
 
 
 def _sentences(*texts: str) -> Iterator[str]:

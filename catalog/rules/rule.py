@@ -1,13 +1,25 @@
 """What a rule is. Dialects raise its faults as they read a file; a rule with a `check` also looks at the whole graph."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, Protocol
 
 from catalog.config import Config
-from catalog.model import Category, Clash, Entry, Fault, Finding, Fix, Reach, RulePage, Severity, Stage
+from catalog.model import Category, Clash, Entry, Fault, Finding, Fix, ListingBudget, Reach, RulePage, Severity, Stage
+from catalog.routing.offers import Offer, offers
 from catalog.syntax.files import Files
+
+
+class HostFacts(Protocol):
+    """The part of a host's table that a check may look at."""
+
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def listing(self) -> ListingBudget | None: ...
 
 
 @dataclass(frozen=True)
@@ -18,11 +30,15 @@ class Graph:
     by_id: Mapping[str, Entry]
     used_by: Mapping[str, tuple[str, ...]]
     clashes: Mapping[str, Clash]
-    hosts: Collection[str]
+    hosts: Mapping[str, HostFacts]
     files: Files
     reach: Mapping[str, tuple[Reach, ...]]
     open_ended: frozenset[str]
     config: Config
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return offers(self.entries)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from catalog.model import Entry
 from catalog.scan import Progress
 from catalog.site import downloads, entries, feeds, file_pages, health, home, overview, permissions
 from catalog.site.cache import digest
+from catalog.site.cost_page import cost_pages
 from catalog.site.destination import Destination
 from catalog.site.pages import Page
 from catalog.site.rendering import outputs, page_html, write_pages
@@ -47,6 +48,7 @@ class Site:
             self._fillers[page.url] = partial(file_pages.file_data, shown, context)
         self.pages += (home.home(context, self._listed, settings), *overview.listings(self._listed))
         self.pages += (*permissions.permission_pages(context, self._listed), *health.health_pages(context))
+        self.pages += cost_pages(context)
         self.redirects = [
             *entries.redirects(context.catalog, report, self.pages),
             *permissions.former_pages(self._listed),

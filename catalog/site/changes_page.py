@@ -59,7 +59,7 @@ def marks(report: Report) -> dict[str, Mark]:
 def changes_pages(report: Report, context: Context) -> Iterator[Page]:
     new = grouped(report.new_findings, report.head)[:_MOST_FINDINGS]
     fixed = grouped(report.fixed_findings)[:_MOST_FINDINGS]
-    urls, wider = cards(report), summary.widened(report)
+    urls, wider, costs = cards(report), summary.widened(report), summary.cost_lines(report)
     shared = {
         "base": report.base_commit[:10],
         "types": summary.entry_counts(report),
@@ -84,6 +84,13 @@ def changes_pages(report: Report, context: Context) -> Iterator[Page]:
         "silenced_total": len(report.silenced),
         "passed_over": report.passed_over[:_MOST_FINDINGS],
         "passed_over_total": len(report.passed_over),
+        "handovers": [
+            (context.link(one.entry.id), one.example, one.old and one.old.name, one.new and one.new.name)
+            for one in report.handovers[:_MOST_FINDINGS]
+        ],
+        "handovers_total": len(report.handovers),
+        "costs": costs[:_MOST_FINDINGS],
+        "costs_total": len(costs),
         "new": [cause(group, context) for group in new],
         "fixed": [
             (group.rule, group.message, [(f.path, group.own_words(f)[0]) for f in group.findings]) for group in fixed

@@ -49,6 +49,7 @@ def entry_data(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> dic
         "warnings": own["warning"],
         "faulty_dependencies": len(context.faulty_dependencies.get(entry.id, ())),
         "mark": marks.get(entry.id),
+        "session_tokens": context.plugin_costs.get(entry.id, 0),
         "levels": {level: compose(entry, level, context) for level in LEVELS},
     }
 

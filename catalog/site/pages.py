@@ -8,6 +8,7 @@ HEALTH = "health/index.html"
 FINDINGS = "findings/index.html"
 PERMISSIONS = "permissions/index.html"
 CHANGES = "changes/index.html"
+COST = "cost/index.html"
 
 
 class Page(NamedTuple):

@@ -23,6 +23,7 @@ _SAFE_KEYS = """
     agent agents subagents skill skills commands handoffs
     label dependencies source path paths globs applyto alwaysapply contextfilename configfile matcher trigger
     background readonly strict required userinvocable disablemodelinvocation
+    skilllistingbudgetfraction skilllistingmaxdescchars
 """
 _SAFE = frozenset(_SAFE_KEYS.split())
 _HOLDER_KEYS = (*SECRET_KEYS, "args", "command", "url", "hooks", "mcpServers", "mcp_servers", "mcp-servers")

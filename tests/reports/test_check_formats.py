@@ -89,7 +89,8 @@ def test_fingerprints_are_unique_and_survive_a_move_down_the_file(tmp_path, outp
 
 
 def test_files_are_resolved_against_the_whole_tree_and_reported_alone(tmp_path):
-    write(tmp_path, {TIDES: BROKEN, ".claude/agents/absent.md": agent("absent"), CALLER: agent("caller", body=CALL)})
+    caller = agent("caller", body=CALL, description="Calls the others.")
+    write(tmp_path, {TIDES: BROKEN, ".claude/agents/absent.md": agent("absent"), CALLER: caller})
     write(tmp_path, {"README.md": "Hello"})
     assert run(tmp_path, "check", CALLER, "README.md", "--strict").code == 0
     result = run(tmp_path, "check", CALLER, tmp_path / TIDES, "--format", "json")

@@ -70,7 +70,7 @@ CASES = {
 
 @pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
 def test_what_is_grouped(files, expected):
-    catalog = catalog_of(files)
+    catalog = catalog_of(files, rules={"colliding-description": "off"})
     groups = grouped(catalog.findings, catalog)
     assert catalog.findings
     assert [(len(group.findings), group.message) for group in groups if len(group.findings) > 1] == expected

@@ -40,7 +40,7 @@ class Rendered(HTMLParser):
 
 
 def test_the_verdict_is_the_first_line_and_gains_follow(checkout):
-    repository = checkout({TIDES: agent(extra="tools: Read\n"), CALLER: agent("caller")})
+    repository = checkout({TIDES: agent(extra="tools: Read\n"), CALLER: agent("caller", description="Calls the others.")})
     text = repository.edit({TIDES: agent(extra="tools: Read, Write\n", body=CALL), CALLER: None}).report().out
     assert text.split("\n")[:3] == [
         "**Agent catalogue: 1 agent gains capabilities, 1 new warning.** Entries: 1 removed, 1 changed.",
@@ -68,7 +68,7 @@ def test_a_gain_by_delegation_names_its_chain(checkout):
 
 
 def test_links_lead_to_pages_tabs_rules_and_lines(checkout):
-    repository = checkout({TIDES: agent(), CALLER: agent("caller")})
+    repository = checkout({TIDES: agent(), CALLER: agent("caller", description="Calls the others.")})
     repository.git("remote", "add", "origin", "git@github.com:harbour/agents.git")
     head = repository.commit({TIDES: agent(body=CALL), CALLER: None})
     base = repository.git("rev-parse", "main")

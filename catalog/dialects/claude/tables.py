@@ -2,7 +2,7 @@
 
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, PluginTable, ServerTable, rule_lists
 from catalog.dialects.kit.tools import row, table
-from catalog.model import CAPABILITIES, phrase
+from catalog.model import CAPABILITIES, ListingBudget, phrase
 
 MAIN_ONLY = phrase("main-only", "it is never given to a subagent")
 _RETIRED = phrase("retired", "current versions no longer have it")
@@ -121,6 +121,15 @@ _PLUGINS = PluginTable(
 HOST = Host(
     name="claude",
     label="Claude Code",
+    listing=ListingBudget(
+        ("skill", "command"),
+        characters=8_000,
+        basis="1% of the context, which is taken to be 200,000 tokens",
+        share=0.01,
+        longest_description=1_536,
+        share_setting="skillListingBudgetFraction",
+        longest_setting="skillListingMaxDescChars",
+    ),
     grants=(
         *rule_lists("permissions"),
         Grant("permissions.additionalDirectories", "allow", about="folder "),

@@ -2,7 +2,7 @@
 
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, Mode, PluginTable, ServerTable
 from catalog.dialects.kit.tools import row, table
-from catalog.model import phrase
+from catalog.model import ListingBudget, phrase
 
 _TOOL_EVENTS = ("PreToolUse", "PermissionRequest", "PostToolUse")
 _OTHER_EVENTS = (
@@ -20,6 +20,14 @@ COMPONENTS = {
 HOST = Host(
     name="codex",
     label="Codex",
+    # From codex-rs/ext/skills/src/render.rs.
+    listing=ListingBudget(
+        ("skill",),
+        characters=21_760,
+        basis="2% of the context, which is taken to be 272,000 tokens",
+        longest_description=1_024,
+        line="- {name}: {description} (file: {path})\n",
+    ),
     grants=(
         Grant("sandbox_mode", "mode", ("read-only", "workspace-write", "danger-full-access"), "workspace-write"),
         Grant("approval_policy", "mode", ("untrusted", "on-request", "on-failure", "never"), "on-request", "never"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from catalog.dialects.copilot.tools import TOOLS
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, PluginTable, ServerTable
-from catalog.model import CAPABILITIES
+from catalog.model import CAPABILITIES, ListingBudget
 
 # Each event, with its spelling in VS Code's format.
 _EVENTS = {
@@ -41,6 +41,14 @@ _BUILTINS = {
 HOST = Host(
     name="copilot",
     label="Copilot",
+    # VS Code's SKILL_DESCRIPTION_CHAR_BUDGET. The figure of Copilot CLI is not published.
+    listing=ListingBudget(
+        ("skill",),
+        characters=15_000,
+        basis="the fixed limit in VS Code",
+        longest_description=1_024,
+        line="<skill>\n<name>{name}</name>\n<description>{description}</description>\n<file>{path}</file>\n</skill>\n",
+    ),
     grants=(
         Grant("allowed-tools", "allow", kinds=("skill",)),
         Grant("enabledPlugins", "map"),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from catalog.model import Fault, KeyPath, Severity, Tool
+from catalog.model import Fault, KeyPath, ListingBudget, Severity, Tool
 
 
 class Mode(NamedTuple):
@@ -97,6 +97,7 @@ class Host:
     hooks: HookTable = HookTable()
     servers: ServerTable = ServerTable()
     plugins: PluginTable = PluginTable()
+    listing: ListingBudget | None = None
     builtins: Mapping[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)  # (kind, name) to capabilities
     reserved: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by kind: names that the host keeps
     shares: tuple[str, ...] = ()  # other dialects whose entries its references may name; "*" for all
