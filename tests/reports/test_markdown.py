@@ -40,7 +40,9 @@ class Rendered(HTMLParser):
 
 
 def test_the_verdict_is_the_first_line_and_gains_follow(checkout):
-    repository = checkout({TIDES: agent(extra="tools: Read\n"), CALLER: agent("caller", description="Calls the others.")})
+    repository = checkout(
+        {TIDES: agent(extra="tools: Read\n"), CALLER: agent("caller", description="Calls the others.")}
+    )
     text = repository.edit({TIDES: agent(extra="tools: Read, Write\n", body=CALL), CALLER: None}).report().out
     assert text.split("\n")[:3] == [
         "**Agent catalogue: 1 agent gains capabilities, 1 new warning.** Entries: 1 removed, 1 changed.",
