@@ -60,6 +60,12 @@ class Context:
         return {name for name, count in counts.items() if count > 1}
 
     @cached_property
+    def _in_several_sources(self) -> set[tuple[str, str]]:
+        """Names, each with its plugin, that only the source tells apart."""
+        places = {(entry.name, entry.group, entry.source) for entry in self.catalog.entries if entry.path}
+        return {name for name, count in Counter(place[:2] for place in places).items() if count > 1}
+
+    @cached_property
     def commits(self) -> dict[str, list[Commit]]:
         return recent_commits(self.catalog) if self.published.history else {}
 
@@ -127,7 +133,10 @@ class Context:
             return Link(f"the built-in {identifier.rpartition(':')[2]}")
         entry = self.catalog.by_id[identifier]
         is_unclear = entry.name in self._shared_names and entry.group and entry.kind != "plugin"
-        return Link(f"{entry.group}:{entry.name}" if is_unclear else entry.name, entry.url, entry.kind)
+        name = f"{entry.group}:{entry.name}" if is_unclear else entry.name
+        if entry.source and (entry.name, entry.group) in self._in_several_sources:
+            name += f" ({entry.source})"
+        return Link(name, entry.url, entry.kind)
 
     def file(self, path: str, written: str = "", within: str = "") -> Link:
         """The best place to see a file of the tree. `within` is Markdown in which a link to it is `written`."""

@@ -19,6 +19,8 @@ from catalog.site.pages import Page
 from catalog.site.rendering import outputs, page_html, write_pages
 from catalog.site.search_files import Article, search_files
 from catalog.site.settings import Settings
+from catalog.site.team_pages import team_pages
+from catalog.site.upkeep_pages import upkeep_pages
 from catalog.site.workers import Workers
 
 if TYPE_CHECKING:
@@ -49,6 +51,7 @@ class Site:
         self.pages += (home.home(context, self._listed, settings), *overview.listings(self._listed))
         self.pages += (*permissions.permission_pages(context, self._listed), *health.health_pages(context))
         self.pages += cost_pages(context)
+        self.pages += (*team_pages(context, self._listed), *upkeep_pages(context, self._listed))
         self.redirects = [
             *entries.redirects(context.catalog, report, self.pages),
             *permissions.former_pages(self._listed),

@@ -9,7 +9,7 @@ from catalog.levels.blocks import Link
 from catalog.model import Catalog, Entry
 from catalog.search.terms import words
 from catalog.site.overview import kind_url
-from catalog.site.pages import BROWSE, Page
+from catalog.site.pages import BROWSE, Page, owner_url, source_url
 from catalog.text.slugs import former_url, page_url
 from catalog.text.wording import noun
 
@@ -44,6 +44,10 @@ def entry_data(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> dic
         "subtitle": entry.title if words(entry.title) != words(entry.name) else "",
         "trail": trail(entry, context),
         "labels": tuple(filter(None, (*context.hosts(entry).values(), entry.model, entry.notes.status))),
+        "keepers": (
+            *([Link(f"from {entry.source}", source_url(entry.source))] if entry.source else []),
+            *(Link(owner, owner_url(owner)) for owner in entry.owners),
+        ),
         "source": context.source(entry.path) if entry.path else None,
         "errors": own["error"],
         "warnings": own["warning"],

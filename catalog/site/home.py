@@ -13,6 +13,7 @@ from catalog.scan.identity import basic_line
 from catalog.site.overview import RISKY, Row, kind_tiles, kind_url
 from catalog.site.pages import BROWSE, Page
 from catalog.site.settings import DEFAULT_NAME, Settings
+from catalog.site.team_pages import owner_sizes, source_sizes
 from catalog.syntax import markdown
 from catalog.syntax.source import Source
 from catalog.text.wording import kind_counts, kind_rank, noun
@@ -67,6 +68,8 @@ def home(context: Context, listed: Sequence[Row], settings: Settings) -> Page:
         "able": {
             capability: sum(capability in entry.abilities.capabilities for entry in agents) for capability in RISKY
         },
+        "sources": source_sizes(catalog),
+        "owners": owner_sizes(catalog),
         "lately": _lately(context, listed),
         "groups": groups[:_GROUPS],
         "other_groups": [

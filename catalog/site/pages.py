@@ -3,8 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from catalog.text.slugs import named_url
+
 BROWSE = "browse/index.html"
 HEALTH = "health/index.html"
+UNUSED = "health/unused.html"
+COPIES = "health/copies.html"
 FINDINGS = "findings/index.html"
 PERMISSIONS = "permissions/index.html"
 CHANGES = "changes/index.html"
@@ -40,6 +44,14 @@ def severity_url(severity: str) -> str:
 
 def rule_url(rule: str) -> str:
     return f"rules/{rule}.html"
+
+
+def source_url(name: str) -> str:
+    return named_url("browse/source", name)
+
+
+def owner_url(name: str) -> str:
+    return named_url("browse/owner", name)
 
 
 def level_url(url: str, level: str) -> str:

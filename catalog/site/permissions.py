@@ -29,6 +29,8 @@ class Line(NamedTuple):
     states: dict[str, State]
     through: dict[str, Link]
     access: dict[str, list[str]]
+    source: str
+    owners: tuple[str, ...]
 
 
 class Sender(NamedTuple):
@@ -60,7 +62,12 @@ def permission_pages(context: Context, listed: Sequence[Row]) -> Iterator[Page]:
         return Page(url, title, template, {"views": views, "url": url, **data}, PERMISSIONS)
 
     kinds = list(dict.fromkeys(entry.kind for entry in entries))
-    yield page(PERMISSIONS, "Permissions", "permissions", lines=lines, kinds=kinds)
+    # All are offered, since a link with a value that the form lacks would show everybody's entries.
+    choices = {
+        "source": list(catalog.source_folders),
+        "owner": sorted({owner for entry in catalog.entries for owner in entry.owners}),
+    }
+    yield page(PERMISSIONS, "Permissions", "permissions", lines=lines, kinds=kinds, choices=choices)
     for name in RISKY:
         yield page(
             capability_url(name),
@@ -90,7 +97,7 @@ def _has_permissions(entry: Entry, context: Context) -> bool:
 def _holder(entry: Entry, context: Context) -> Holder:
     unlisted = entry.kind == "agent" and entry.abilities.tools is None
     group = entry.group if entry.group != entry.name else ""
-    about = noun(entry.kind), context.host_labels(entry), group, "no tool list" if unlisted else ""
+    about = noun(entry.kind), context.host_labels(entry), entry.source, group, "no tool list" if unlisted else ""
     return Holder(context.link(entry.id), " · ".join(filter(None, about)))
 
 
@@ -100,7 +107,7 @@ def _line(entry: Entry, context: Context) -> Line:
     states.update((name, "unknown") for name in context.not_known(entry))
     states.update((name, "through") for name in through)
     states.update((name, "yes") for name in entry.abilities.capabilities)
-    return Line(_holder(entry, context), states, through, access.by_label(entry))
+    return Line(_holder(entry, context), states, through, access.by_label(entry), entry.source, entry.owners)
 
 
 def _weight(line: Line) -> tuple[int, ...]:

@@ -16,6 +16,7 @@ from rapidfuzz.distance import Prefix
 from catalog.graph.copies import families
 from catalog.levels import Context
 from catalog.model import Entry
+from catalog.search.filters import Filters
 from catalog.search.index import ENDING, LONG_ENDINGS, SHARDS, shard_of, stems_by_shard
 from catalog.search.pairs import PAIR_CODES, PAIR_SHARDS, pairs_of
 from catalog.search.terms import STOP_WORDS
@@ -37,6 +38,7 @@ _FACETS = {
     "kind": "Kind",
     "host": "Host",
     "plugin": "Plugin or pack",
+    "source": "Source",
     "owner": "Owner",
     "status": "Status",
     "capability": "Capability",
@@ -129,20 +131,18 @@ def _with_stem(pair: tuple[str, str]) -> str:
 
 def _traits(entry: Entry, row: Row, context: Context) -> Iterator[tuple[str, str, str]]:
     """Facet, value in the URL, and label where that differs."""
-    yield "kind", entry.kind, noun(entry.kind)
-    yield from (("host", dialect, label) for dialect, label in context.hosts(entry).items())
+    labels = {("kind", entry.kind): noun(entry.kind)}
+    labels |= {("host", dialect): label for dialect, label in context.hosts(entry).items()}
+    yield from ((*pair, labels.get(pair, "")) for pair in Filters.of(entry).pairs() if pair[1])
     tools = (use.tool or use.server or use.text for use in entry.abilities.tools or () if not use.refusal)
     severities = sorted({finding.severity for finding in context.catalog.findings_of.get(entry.id, ())})
     facets: Mapping[str, Sequence[str]] = {
         "plugin": [entry.group, *(holder.name for holder in context.holders.get(entry.id, ()))],
-        "owner": entry.owners,
         "status": ["deprecated" if row.is_deprecated else entry.notes.status],
-        "capability": entry.abilities.capabilities,
         "findings": ["any", *severities] if severities else [],
         "change": [row.change],
         "model": [entry.model],
         "tool": list(tools),
-        "tag": entry.tags,
     }
     yield from ((facet, value, "") for facet, own in facets.items() for value in own if value)
 

@@ -6,12 +6,14 @@
   const form = document.querySelector(".cat-sift");
   const body = document.querySelector(".cat-permissions tbody");
   const status = form.nextElementSibling;
-  const { q, kind, capability, held, sort } = form.elements;
+  const { q, kind, source, owner, capability, held, sort } = form.elements;
   const rows = [...body.rows].map((element, rank) => ({
     element,
     rank,
     name: element.cells[0].firstChild.textContent,
     kind: element.dataset.kind,
+    source: element.dataset.source,
+    owners: JSON.parse(element.dataset.owners ?? "[]"),
     access: element.querySelectorAll(".cat-access code").length,
     words: `${element.cells[0].textContent} ${element.lastElementChild.textContent}`.toLowerCase(),
     states: [...element.querySelectorAll("[data-state]")].map((cell) => cell.dataset.state),
@@ -31,7 +33,8 @@
     let unknown = 0;
     for (const row of rows) {
       const states = capability.value ? [row.states[capability.selectedIndex - 1]] : row.states;
-      const fits = (!kind.value || row.kind === kind.value) && words.every((word) => row.words.includes(word));
+      const belongs = (!source?.value || row.source === source.value) && (!owner?.value || row.owners.includes(owner.value));
+      const fits = belongs && (!kind.value || row.kind === kind.value) && words.every((word) => row.words.includes(word));
       const holds = !(capability.value || held.value) || states.some((state) => wanted.includes(state));
       row.element.hidden = !(fits && holds);
       if (fits && holds) shown += 1;
