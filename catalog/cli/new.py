@@ -1,5 +1,7 @@
 import os
+import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,12 +11,21 @@ from catalog.cli import roots, terminal
 from catalog.model import CatalogError
 from catalog.reports import text
 
+_ANSWERS = {
+    "read": ("read", "list", "search"),
+    "write": ("read", "list", "create", "edit"),
+    "shell": ("shell",),
+    "web": ("web-search", "fetch"),
+    "none": (),
+}
+
 
 @click.command("new")
 @click.argument("name", required=False)
 @click.option("--type", type=click.Choice(["command", "agent", "skill"]), help="What to make.  [default: command]")
 @click.option("--host", metavar="HOST", help="The dialect to write.  [default: the one that the tree has]")
 @click.option("--description", help="One line on what it does and when to use it.")
+@click.option("--model", help="The model that runs it, by the host's own name for it.")
 @click.option("--input", help="What the user gives it.")
 @click.option("--example", help="A sample input, for the explanation.")
 @click.option("--action", "actions", multiple=True, help="A step, starting with a verb. Repeat it for each step.")
@@ -41,7 +52,7 @@ def command(source: str | None, force: bool, dry_run: bool, root: Path, **flags:
     document = None if source is None else requirements.read(*_read(source))
     wanted = requirements.gather(flags, document)
     project = roots.open_project(root)
-    made = generation.make(project, wanted, force=force)
+    made = generation.make(project, wanted, force=force, ask=partial(_ask, wanted.lang) if _at_terminal() else None)
     prefix = os.path.join(Path(os.path.relpath(project.root)).as_posix(), "").removeprefix("./")
     if dry_run:
         click.echo(made.content.decode(), nl=False)
@@ -55,6 +66,23 @@ def command(source: str | None, force: bool, dry_run: bool, root: Path, **flags:
         terminal.say([*gap, *map(text.printable, explaining.explanation(made, prefix=prefix))])
     roots.note_subfolder(project)
     terminal.finish(not made.passed)
+
+
+def _at_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _ask(lang: str, action: str) -> list[str]:
+    from catalog.scaffold.languages import fill, language
+
+    texts = language(lang)["question"]
+    question = text.printable(fill(texts["text"], {"action": action}))
+    while True:
+        words = re.findall(r"\w+", click.prompt(question, err=True).lower())
+        words = [word for word in words if word != "and"]
+        if words and set(words) <= _ANSWERS.keys():
+            return [role for word in words for role in _ANSWERS[word]]
+        click.echo(texts["again"], err=True)
 
 
 def _read(source: str) -> tuple[str, bytes]:

@@ -83,27 +83,23 @@ def shell_command(action: str) -> str:
     return rest if _PROGRAMS.match(rest) and not prose else ""
 
 
-def is_vague(description: str, actions: Sequence[str]) -> bool:
-    text = unicodedata.normalize("NFC", " ".join([description, *actions])).lower()
+def is_vague(texts: Sequence[str]) -> bool:
+    text = unicodedata.normalize("NFC", " ".join(texts)).lower()
     # Chinese and Japanese have no spaces to count words by.
     concrete = set(re.findall(r"[\u3040-\u9fff]|\w+", re.sub(_vocabulary_for(text).words["empty"], "", text)))
-    return len(concrete) < _CONCRETE_WORDS or not (actions or needs(description).understood)
+    return len(concrete) < _CONCRETE_WORDS
 
 
-def as_order(description: str) -> str:
-    """A description tells of its subject, as in "Reviews code"; a prompt gives orders: "Review code"."""
+@cache
+def english_verbs() -> dict[str, tuple[str, str]]:
+    """Each form of a verb that the rules know, to its bare form and its ending: "", "s" or "ing"."""
     texts = language("en")
-    verbs = {verb.strip() for rule in texts["rules"] for verb in rule["verbs"].split(",")}
-    bare = {form: verb for verb in verbs for form in _forms(verb, texts["words"]["endings"]) if form.endswith("s")}
-    opening = re.match(r"(\w+)(?: (and|or) (\w+))?(?= )", description)
-    # A second verb further on would keep its ending, and it may as well be a noun.
-    later = re.findall(r"(?:[,.;]| and| or| then) (\w+)", description[opening.end() :]) if opening else ()
-    if not opening or any(word.endswith("s") for word in later):
-        return description
-    words = [bare.get(word.lower()) if at != 1 else word for at, word in enumerate(opening.groups()) if word]
-    if None in words or re.match(r" (?:of|for|are|in|on|from|that)\b", description[opening.end() :]):
-        return description
-    return " ".join(map(str, words)).capitalize() + description[opening.end() :]
+    verbs = sorted({verb.split()[0] for rule in texts["rules"] for verb in rule["verbs"].split(",")})
+    return {
+        form: (verb, "" if form == verb else "s" if form.endswith("s") else "ing")
+        for verb in verbs
+        for form in _forms(verb, texts["words"]["endings"])
+    }
 
 
 def _is_one_word(quoted: str) -> bool:
@@ -119,12 +115,19 @@ def _clauses(text: str, vocabulary: _Vocabulary) -> Iterator[str]:
             clause, *denied = re.split(words["negations"], clause, maxsplit=1, flags=re.IGNORECASE)
             # After "read the test and", "build logs" is a thing; after "read and", "update logs" is an action.
             is_thing = " " in previous and re.match(rf"\S+(?:$| {words['noun_tails']})", clause.lower())
-            if clause.strip() and not is_thing:
+            # An order goes on in orders: after "review the layout and", "writing style" is a thing too.
+            changes_form = previous and _ending(sentence) == "" and _ending(clause) in ("s", "ing")
+            if clause.strip() and not (is_thing or changes_form):
                 yield clause.strip()
             # "never edit, move or delete" denies all three; "if it does not pass, fix it" denies nothing.
             if denied and (" " not in clause.strip() or vocabulary.rule_for(denied[0].strip().lower())):
                 break
             previous = clause.strip() or previous
+
+
+def _ending(clause: str) -> str | None:
+    """Of the English verb that opens the clause."""
+    return english_verbs().get(clause.strip().partition(" ")[0].lower(), ("", None))[1]
 
 
 def _vocabulary_for(text: str) -> _Vocabulary:
@@ -155,6 +158,8 @@ def _forms(verb: str, endings: Mapping[str, Sequence[str]]) -> Iterator[str]:
     for dropped, added in endings.items():
         if head.endswith(dropped):
             yield from (head.removesuffix(dropped) + ending + space + tail for ending in added)
+    if endings:
+        yield f"{head}{head[-1]}ing{space}{tail}"
 
 
 def _any_of(words: Iterable[str]) -> str:

@@ -7,16 +7,23 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from catalog.scaffold import serializing
-from catalog.scaffold.action_needs import as_order, is_vague
+from catalog.scaffold.action_needs import is_vague
+from catalog.scaffold.description_actions import Job, job_of
 from catalog.scaffold.escaping import Escaper, with_tool_names
-from catalog.scaffold.grants import GUESSED, Grants, Reason
+from catalog.scaffold.grants import GUESSED, Ask, Grants, Reason
 from catalog.scaffold.languages import Note
+from catalog.scaffold.originals import ABILITIES, Originals
 from catalog.scaffold.prompt_inputs import PromptInputs, gather_inputs
 from catalog.scaffold.requirements import Requirements
 from catalog.scaffold.starters import FOLDER, Form, Starter
 from catalog.tree.base import Tree
 
 _INITIALS = frozenset({"ai", "api", "cli", "css", "html", "json", "pdf", "pr", "qa", "seo", "sql", "ui", "ux"})
+_GENERAL_STEPS = (
+    "Work out from the request what is wanted, and what it applies to",
+    "Do the job, one part at a time",
+    "Check the result against the request before you answer",
+)
 _REVIEW_NOTE = (
     "These instructions are a best guess from a vague request, and need review. Say what you assumed when you answer."
 )
@@ -29,51 +36,59 @@ class DraftText(NamedTuple):
     notes: list[Note]
 
 
-def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None) -> DraftText:
+def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None, ask: Ask | None = None) -> DraftText:
     prose = Escaper(form)
     context = gather_inputs(wanted, form, prose, tree)
-    grants = _grants(wanted, starter, form, context)
-    vague = is_vague(wanted.description, context.steps)
+    job = job_of(wanted.description)
+    grants = Grants(starter, form, ask)
+    understood = _earn_tools(grants, wanted, job, context)
+    vague = is_vague([wanted.description, *context.steps]) or not (understood or context.steps or job.steps)
     notes = [Note("vague")] if vague else []
     summary = wanted.description
     if 0 < form.description_limit < len(summary):
         summary = summary[: form.description_limit - 1] + "…"
         notes.append(Note("shortened", {"limit": form.description_limit}))
-    job = as_order(summary) if summary == wanted.description else wanted.description
-    steps = context.steps if wanted.actions else [*context.steps, *_general_steps(job, wanted, vague)]
+    if wanted.model and not form.takes_model:
+        notes.append(Note("model_unlisted", {"model": wanted.model}))
+    originals = Originals()
+    # Steps that were made from the description say it all, so it is not said again above them.
+    own_steps = () if wanted.actions or vague or summary != wanted.description else job.steps
+    stated = " ".join(f"{step}." for step in job.steps) if summary == wanted.description else ""
+    stated = "" if own_steps else originals.english(stated or wanted.description, "Job", "Do what {} says.")
+    steps = originals.steps([*context.steps, *(() if wanted.actions else own_steps or _GENERAL_STEPS)])
+    given = originals.english(wanted.input, "Input", "what {} names")
+    rules = originals.rules(wanted.special_requirements)
+    output = originals.english(wanted.output, "Output", "Answer as {} says.")
+    request = originals.english(wanted.original_request, "As first asked", "")
+    if originals.texts:
+        notes.append(Note("not_translated", {"language": originals.language}))
     template = _templates().get_template(f"{starter.dialect}/{form.template}")
     text = template.render(
-        # These four are for a header, where the host fills nothing in.
+        # These five are for a header, where the host fills nothing in.
         name=wanted.name,
         summary=summary,
         hint=" ".join(prose.with_own_placeholder(wanted.input).split()),
+        model=wanted.model if form.takes_model else "",
         tools=list(grants.reasons),
         type=form.type,
         title=_title(wanted),
-        job=prose.safe(job),
-        description=prose.safe(wanted.description),
-        input=prose.safe(wanted.input),
+        job=prose.safe(stated),
+        input=prose.safe(given),
         input_placeholder=form.placeholders.get("input", ""),
         steps=[prose.safe(with_tool_names(step, grants.renamed)) for step in steps],
-        output=prose.safe(wanted.output),
-        special_requirements=[prose.safe(requirement) for requirement in wanted.special_requirements],
-        original_request=prose.safe(wanted.original_request),
+        output=prose.safe(output),
+        special_requirements=[prose.safe(requirement) for requirement in rules],
+        original_request=prose.safe(request),
+        language=originals.language,
+        originals={label: prose.safe(with_tool_names(text, grants.renamed)) for label, text in originals.texts.items()},
         files=list(dict.fromkeys(context.files)),
         shell={command: prose.safe(serializing.code_span(command)) for command in context.shell},
-        roles={tool: grants.table[tool].role if tool in grants.table else "" for tool in grants.reasons},
-        read_only=grants.read_only(),
+        abilities={tool: ABILITIES.get(grants.table[tool].role) for tool in grants.reasons if tool in grants.table},
+        read_only=job.read_only and not wanted.actions and not wanted.tools,
         vague=vague,
         review_note=_REVIEW_NOTE,
     )
     return DraftText(text, grants.reasons, grants.toolless, [*notes, *grants.notes, *context.notes, *prose.notes])
-
-
-def _general_steps(job: str, wanted: Requirements, vague: bool) -> list[str]:
-    return [
-        "Work out from the request what is wanted, and what it applies to",
-        f"Do this job: {job}" if vague or job == wanted.description else job,
-        "Check the result against the request before you answer",
-    ]
 
 
 def _title(wanted: Requirements) -> str:
@@ -83,17 +98,21 @@ def _title(wanted: Requirements) -> str:
     return " ".join(spelt.get(word) or (word.upper() if word in _INITIALS else word.capitalize()) for word in words)
 
 
-def _grants(wanted: Requirements, starter: Starter, form: Form, context: PromptInputs) -> Grants:
-    grants = Grants(starter, form)
+def _earn_tools(grants: Grants, wanted: Requirements, job: Job, context: PromptInputs) -> bool:
+    """Returns whether anything said what it needs."""
+    form = grants.form
     for name in filter(None, wanted.tools):
         grants.by_name(name)
     for command in context.shell if form.shell_rule else ():
         grants.grant(form.shell_rule.format(command=command), f"run {command}")
-    # With no action and no tool given, the description is all that there is to go by.
-    actions = context.unserved if wanted.actions or wanted.tools else [*context.unserved, wanted.description]
-    if not grants.for_actions(actions) and actions and not grants.reasons and form.tools == "restrict":
+    understood = grants.for_actions(context.unserved)
+    # Actions or tools that are given say what is wanted more exactly than a description does.
+    described = not (wanted.actions or wanted.tools)
+    if described:
+        understood = grants.for_job(job, wanted.description) or understood
+    if not understood and (described or context.unserved) and not grants.reasons and form.tools == "restrict":
         grants.for_roles(("read", "list"), GUESSED)
-    return grants
+    return understood or bool(wanted.tools)
 
 
 @cache

@@ -10,7 +10,7 @@ from catalog.fix.writing import HardLinked, write_atomically
 from catalog.model import Catalog, CatalogError, Entry, Finding
 from catalog.project import Project
 from catalog.scaffold.drafting import draft
-from catalog.scaffold.grants import Reason
+from catalog.scaffold.grants import Ask, Reason
 from catalog.scaffold.languages import Note, fill, language
 from catalog.scaffold.placing import FileLocation, choose
 from catalog.scaffold.requirements import Requirements
@@ -40,7 +40,7 @@ class NewDefinition:
         return not any(finding.severity == "error" for finding in self.findings)
 
 
-def make(project: Project, wanted: Requirements, *, force: bool = False) -> NewDefinition:
+def make(project: Project, wanted: Requirements, *, force: bool = False, ask: Ask | None = None) -> NewDefinition:
     language(wanted.lang)  # an unknown one is refused before any work is done
     tree, config = project.tree(), _with_host_folders(project.config)
     catalog = analyze(tree, config)
@@ -48,7 +48,7 @@ def make(project: Project, wanted: Requirements, *, force: bool = False) -> NewD
     place = FileLocation(project.root, tree, starter, form)
     path, replaces, namesakes = _claim_name(wanted, place, catalog, force)
     _check_destination(project, path)
-    drafted = draft(wanted, starter, form, None if place.in_package else tree)
+    drafted = draft(wanted, starter, form, None if place.in_package else tree, ask)
     content = drafted.text.encode()
     config = replace(config, include=(*config.include, f"/{path}"), exclude=(*config.exclude, f"!/{path}"))
     outcome = mend(OverlayTree(tree, {path: content}), config, {path})

@@ -1,12 +1,13 @@
 """Least privilege: from what the actions need to the fewest of a host's tools, each with its reason."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.tools import counterpart
 from catalog.scaffold.action_needs import needs
+from catalog.scaffold.description_actions import Job, title_roles
 from catalog.scaffold.languages import Note
 from catalog.scaffold.starters import Form, Starter, starters
 
@@ -15,6 +16,8 @@ _WIDER = {"list": "find", "find": "search", "create": "edit", "web-search": "fet
 
 ASKED_FOR = Note("asked_for")
 GUESSED = Note("guessed")
+_CHANGING = ("create", "edit")
+Ask = Callable[[str], Sequence[str]]  # from an action that is not understood to the roles that the user gives it
 Reason = str | Note  # an action, or one of the two above
 
 
@@ -22,6 +25,8 @@ Reason = str | Note  # an action, or one of the two above
 class Grants:
     starter: Starter
     form: Form
+    ask: Ask | None = None
+    withheld: Sequence[str] = ()  # roles that the description rules out
     reasons: dict[str, list[Reason]] = field(default_factory=dict)  # by tool, in the order earned
     renamed: dict[str, str] = field(default_factory=dict)  # a wrong name in an action, to the host's own
     toolless: list[str] = field(default_factory=list)  # actions that need no tool
@@ -34,8 +39,20 @@ class Grants:
         """Whether any of them was understood."""
         return any(list(map(self._for_action, actions)))
 
+    def for_job(self, job: Job, description: str) -> bool:
+        """Whether any of the description was understood."""
+        self.withheld = _CHANGING if job.read_only else ()
+        implied = title_roles(job.title)
+        self.for_roles([role for role in implied if not (job.read_only and role == "shell")], job.title)
+        understood = self.for_actions(job.actions or (() if implied else (description,)))
+        # What is written into a project has to fit what is there.
+        for action in job.actions:
+            if "create" in needs(action).roles:
+                self.for_roles(("read", "list"), action)
+        return understood or bool(implied)
+
     def for_roles(self, roles: Sequence[str], reason: Reason) -> None:
-        for tool in filter(None, map(self._tool_for, roles)):
+        for tool in filter(None, (self._tool_for(role) for role in roles if role not in self.withheld)):
             self._earn(tool, reason)
 
     def by_name(self, given: str) -> None:
@@ -54,12 +71,6 @@ class Grants:
         elif reason not in self.reasons.setdefault(tool, []):
             self.reasons[tool].append(reason)
 
-    def read_only(self) -> bool:
-        """A tool that is in no table may do anything."""
-        return all(
-            tool in self.table and {*self.table[tool].capabilities} <= {"read", "network"} for tool in self.reasons
-        )
-
     def _for_action(self, action: str) -> bool:
         needed = needs(action)
         named = {given: tool for given in needed.tools if (tool := self._same(given))}
@@ -68,6 +79,8 @@ class Grants:
             if tool != given:
                 self.renamed[given] = tool
                 self.notes.append(Note("tool_mapped", {"given": given, "tool": tool}))
+        if self.ask and self.form.tools == "restrict" and not (needed.understood or named):
+            needed = needed._replace(roles=tuple(self.ask(action)), understood=True)
         self.for_roles(needed.roles, action)
         if self.form.tools == "restrict" and not needed.roles and not named:
             if needed.understood:

@@ -1,5 +1,7 @@
 """The texts that a user reads and the words that an action is read by: one file for each language."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -32,6 +34,14 @@ def language(code: str) -> dict[str, Any]:
         raise CatalogError(f"There are no texts in the language `{code}`. Use {series(codes(), 'or')}.")
     texts: dict[str, Any] = yaml.safe_load((_FOLDER / f"{code}.yaml").read_text(encoding="utf-8"))
     return texts
+
+
+def language_of(text: str) -> str:
+    """The code of the language whose `signs` the text shows, or of English."""
+    text = unicodedata.normalize("NFC", text).lower()
+    if re.search(language("en")["signs"], text):
+        return "en"
+    return next((code for code in codes() if re.search(language(code)["signs"], text)), "en")
 
 
 def fill(text: str, values: Mapping[str, object]) -> str:

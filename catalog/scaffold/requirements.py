@@ -29,6 +29,7 @@ class Requirements:
     description: str
     type: str = ""
     host: str = ""
+    model: str = ""
     input: str = ""
     example: str = ""
     actions: tuple[str, ...] = ()

@@ -26,6 +26,7 @@ class Form:
     quotes_input: bool = False  # the call is a shell command
     syntax: str = "Markdown"
     tools: Literal["restrict", "approve", "none"] = "none"  # what its tool list does; "approve" only skips a question
+    takes_model: bool = False
     description_limit: int = 0
     placeholders: Mapping[str, str] = field(default_factory=dict)  # of `input`, `file` and `shell`
     embeds_shell: str = ""  # a pattern for the commands that can stand in the shell placeholder

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog.scaffold.action_needs import as_order, is_vague, needs, shell_command
+from catalog.scaffold.action_needs import is_vague, needs, shell_command
 
 ROLES = {
     "read the log files": "read list",
@@ -11,7 +11,7 @@ ROLES = {
     "find the test files": "find",
     "list files": "list",
     "create a config": "create",
-    "write unit tests": "create",
+    "write unit tests": "read list create edit",
     "write the report to report.md": "create",
     "read files, then write the summary to a new file": "read list create",
     "run the tests": "shell",
@@ -21,7 +21,7 @@ ROLES = {
     "search the web": "web-search",
     "fetch https://example.org/a.html": "fetch",
     "if the tests do not pass, fix them": "read edit",
-    "find files that have no tests and create a test for each": "search list create",
+    "find files that have no tests and create a test for each": "search list read create edit",
     # A word that can be a powerful verb earns nothing where it is not one.
     "read the run log": "read list",
     "read the test and build logs": "read list",
@@ -30,7 +30,7 @@ ROLES = {
     'search for "stop, then delete files"': "search list",
     "search the web server logs": "search list",
     "remove unused imports from files": "read edit",
-    "run a security review": "read list",
+    "run a security review": "read list search",
     "write a summary": "",
     "generate a commit message": "",
     "push back on weak arguments": "",
@@ -58,7 +58,7 @@ def test_an_action_needs_only_its_roles(action, roles):
 
 
 def test_an_unknown_verb_is_not_understood():
-    assert needs("triage the issues") == ((), (), False)
+    assert needs("escalate the issues") == ((), (), False)
 
 
 @pytest.mark.parametrize(
@@ -85,25 +85,9 @@ def test_only_a_bare_order_to_run_is_a_shell_command(action, command):
         ("Reviews code", [], True),
         ("Helps", ["do various things"], True),
         ("Giúp tôi làm vài thứ", [], True),
-        ("A friendly general project assistant", [], True),
         ("Translates the given text into French", [], False),
         ("Finds gaps", ["read the tide tables"], False),
     ],
 )
 def test_vagueness(description, actions, vague):
-    assert is_vague(description, actions) is vague
-
-
-@pytest.mark.parametrize(
-    ("description", "order"),
-    [
-        ("Reviews staged changes. Use before a commit.", "Review staged changes. Use before a commit."),
-        ("Finds and fixes typos", "Find and fix typos"),
-        ("Verifies tide tables", "Verify tide tables"),
-        ("Reads logs and explains them", None),
-        ("Reviews of each berth", None),
-        ("Tide table expert", None),
-    ],
-)
-def test_a_description_becomes_an_order_only_where_that_is_sure(description, order):
-    assert as_order(description) == (order or description)
+    assert is_vague([description, *actions]) is vague

@@ -143,7 +143,7 @@ def test_nothing_is_written_through_a_link_out_of_the_root(tmp_path):
 def test_a_link_inside_the_root_is_followed(tmp_path):
     write(tmp_path, {"shared/a.md": "A", ".claude/settings.json": "{}"})
     (tmp_path / ".claude/commands").symlink_to("../shared")
-    assert "passed on round 1" in run(tmp_path, "new", "gaps", *WHAT).out
+    assert "no errors on round 1" in run(tmp_path, "new", "gaps", *WHAT).out
     assert (tmp_path / "shared/gaps.md").is_file()
 
 
@@ -194,7 +194,7 @@ def test_a_bad_requirements_file_is_placed(tmp_path, content, said):
 def test_a_file_that_was_not_read_back_is_not_said_to_pass(tmp_path, monkeypatch):
     mend = generation.mend
     monkeypatch.setattr(generation, "mend", lambda tree, config, only: mend(MemoryTree({}), config, only))
-    assert "Validation: not done" in run(tmp_path, "new", "gaps", *WHAT).out
+    assert "Format: not checked" in run(tmp_path, "new", "gaps", *WHAT).out
 
 
 def spoil_drafts(monkeypatch, old, new):
@@ -210,7 +210,7 @@ def spoil_drafts(monkeypatch, old, new):
 def test_a_faulty_draft_is_mended_and_its_round_reported(tmp_path, monkeypatch):
     spoil_drafts(monkeypatch, "- replace", "- edit_file")
     told = run(tmp_path, "new", "gaps", *WHAT, "--type", "agent", "--action", "fix the tables")
-    assert "passed on round 2" in told.out
+    assert "no errors on round 2" in told.out
     assert "edit_file" not in (tmp_path / ".gemini/agents/gaps.md").read_text(encoding="utf-8")
 
 

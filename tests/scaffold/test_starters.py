@@ -26,7 +26,7 @@ def test_a_clean_file_and_an_explanation(tmp_path, host, kind, lang, more):
     assert not re.search(r"TODO|fill in|\n\n\n", (tmp_path / entry["path"]).read_text(encoding="utf-8"))
     report, explanation = told.out.split("\n\n")
     assert entry["path"] in report
-    assert report.splitlines()[1].endswith(" 1.")
+    assert re.search(r" 1\b", report.splitlines()[1])
     assert 8 <= len(explanation.splitlines()) <= 12
     assert ("NQUAY" in explanation) == bool(more)
 
@@ -34,7 +34,7 @@ def test_a_clean_file_and_an_explanation(tmp_path, host, kind, lang, more):
 @pytest.mark.parametrize("lang", codes())
 def test_a_language_has_every_text(lang):
     texts, english = language(lang), language("en")
-    for part in ("types", "report", "notes", "taken", "words"):
+    for part in ("types", "report", "notes", "question", "taken", "words"):
         assert texts[part].keys() == english[part].keys()
     for key, text in texts["notes"].items():
         assert set(re.findall(r"\{\{ (\w+)", text)) == set(re.findall(r"\{\{ (\w+)", english["notes"][key]))

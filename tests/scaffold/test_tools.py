@@ -83,9 +83,9 @@ def test_a_vague_request_may_only_read_and_is_marked_for_review(tmp_path):
 
 
 def test_an_action_that_is_not_understood_is_reported(tmp_path):
-    tools, told = new(tmp_path, "gemini", "--action", "read app.log", "--action", "triage the faults")
+    tools, told = new(tmp_path, "gemini", "--action", "read app.log", "--action", "escalate the faults")
     assert tools == ["read_file"]
-    assert '"triage the faults" starts with no verb' in told.err
+    assert 'not known what "escalate the faults" needs' in told.err
     assert "review" not in told.out
 
 

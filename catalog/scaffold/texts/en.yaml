@@ -1,13 +1,17 @@
 # Everything that `catalog new` says and understands in English. Another language is another file of this shape.
 # Texts are Jinja templates. A line of `explanation` that comes out empty is left out; 8 to 12 must remain.
 
+name: English
+# A pattern that marks a text, in lower case, as being in this language.
+signs: '(?<!\S)(?:of|for|from|with|and|that|into)(?!\S)|^(?:the|an?) [a-z]+ |^[a-z]{3,}s '
+
 types: {command: command, agent: agent, skill: skill}
 
 report:
   created: "{{ 'Would write' if dry_run else 'Replaced' if replaces else 'Created' }} the {{ type }} `{{ name }}` for {{ host }}: {{ path }}"
-  passed: "Validation: passed on round {{ round }}."
-  failed: "Validation: `{{ name }}` still has errors after round {{ round }}, so {{ path }} was not written. Simplify the request, or print the file with --dry-run and mend it by hand."
-  unchecked: "Validation: not done, since catalog does not take a file of this name for a definition."
+  passed: "Format: no errors on round {{ round }} of checking. The {{ type }} has not been run, so read it and try it."
+  failed: "Format: `{{ name }}` still has errors after round {{ round }}, so {{ path }} was not written. Simplify the request, or print the file with --dry-run and mend it by hand."
+  unchecked: "Format: not checked, since catalog does not take a file of this name for a definition."
   restrict: "Tools, and what earned each:"
   approve: "Tools that it may use without asking, and what earned each:"
   no_tools: "Tools: none{{ ' are approved in advance' if mode == 'approve' }}."
@@ -17,12 +21,18 @@ report:
   guessed: a guess, since no action says what it needs
   note: Note
 
+question:
+  text: "What does \"{{ action }}\" need? Give one or more of read, write, shell and web, or none"
+  again: "Use only the words read, write, shell, web and none."
+
 notes:
   host_found: "Wrote for {{ host }}, which has the most definitions here. --host picks another."
   host_assumed: "This folder has no definitions yet, so {{ host }} was assumed. --host picks another."
   type_assumed: "{{ host }} has no starter for a command, so this is of type `{{ type }}`."
   vague: "The request is vague, so the instructions are a best guess. Review the file, or give each step with --action."
-  not_understood: "\"{{ action }}\" starts with no verb that is known here, and earned no tool. If it needs one, add --tool."
+  not_understood: "It is not known what \"{{ action }}\" needs, so it earned no tool and the {{ type }} may be unable to do it. Name its tools with --tool, or run this in a terminal to be asked."
+  model_unlisted: "The model `{{ model }}` was left out, since {{ host }} has no such setting for this {{ type }}."
+  not_translated: "What you wrote in {{ language }} is not translated. It is kept in one section of the prompt, to which the English steps refer."
   tool_mapped: "`{{ given }}` is not a {{ host }} tool; the nearest valid one, `{{ tool }}`, is used."
   tool_unknown: "`{{ given }}` is not a {{ host }} tool and none is near it, so it was left out."
   tool_withheld: "`{{ tool }}` was left out: {{ host }} does not give it to this {{ type }}."
@@ -74,7 +84,8 @@ words:
   joints: and, or
   breaks: then, but
   negations: not, never, don't, dont, doesn't, cannot, without, avoid, no
-  openers: please, first, next, finally, also, always, only, just, it, must, should, can, will, to, automatically, carefully, optionally
+  openers: please, first, next, finally, also, always, only, just, it, must, should, can, will, to, automatically, carefully, optionally,
+    safely, deeply, thoroughly, quickly, proactively, systematically, autonomously, iteratively, independently
   runners: run, execute, run the command, run the shell command, run shell command, get the output of, show the output of, include the output of
   tool_markers: use, uses, using, call, with, via
   # After "and", a verb before one of these is a noun: "read the test and build logs".
@@ -86,6 +97,24 @@ words:
 
 # The first rule that fits a clause gives its roles. A rule with `with` needs that in the clause too.
 rules:
+  - {verbs: "write, generate, update", with: '\b(?:changelog|notes|<file>).* (?:git (?:log|history)|commits)\b', roles: [read, create, edit, shell]}
+  - {verbs: "check, ping, poll", with: '\b(?:endpoints?|urls?)$', roles: [fetch]}
+  - {verbs: "fetch, look up, research, consult", with: '\b(?:current|latest|official|external|up-to-date) (?:\S+ )?(?:docs|documentation|sources)', roles: [web-search, fetch]}
+  - verbs: open, create, raise, submit, file, merge, close, label, comment, publish, cut, tag, make, push
+    with: '^\w+ (?:\S+ ){0,3}(?:pull requests?|merge requests?|prs?|issues?|releases?|branch(?:es)?|commits?|tags?)\b(?! (?:notes|message|description|template|summar))'
+    roles: [shell]
+  - verbs: make sure, ensure, verify, check, confirm, validate, keep, prove, get
+    with: '\b(?:tests?|suite|builds?|ci|it|code|project)\b.* (?:pass(?:es|ing)?|green|compiles?|builds|succeeds?|works?)\b|^\w+ (?:\S+ )?builds?\b|\bwith (?:\S+ ){0,4}test(?:s| suite)\b'
+    roles: [shell]
+  - verbs: upgrade, update, bump, downgrade, pin, add, remove
+    with: '^\w+ (?:\S+ ){0,3}(?:dependenc(?:y|ies)|packages?|librar(?:y|ies)|lock ?files?)\b'
+    roles: [read, list, edit, shell]
+  - verbs: fix, resolve, repair, mend, debug
+    with: '^\w+ (?:\S+ ){0,4}(?:(?:failing|flaky|broken) (?:\S+ )?(?:tests?|builds?)|(?:build|test|ci|lint|type|compil\w+) (?:errors?|failures?)|conflicts?)\b'
+    roles: [read, search, edit, shell]
+  - {verbs: "pull, tail, query, inspect, check, monitor", with: '\b(?:production|cluster|pods?|containers?|database)\b(?! (?:code|schema|design))', roles: [read, shell]}
+  - {verbs: "execute, carry out", with: '\b(?:plans?|implementation|stor(?:y|ies)|tasks?)\b', roles: [read, list, edit, create, shell]}
+  - {verbs: "run, execute, perform, conduct, do", with: '^\w+ (?:(?!to )\S+ ){0,4}(?:reviews?|audits?|research|search|checklist|assessments?|analys[ie]s)\b(?! tools)', roles: [read, list, search]}
   - verbs: search, look, find, research, check, query, browse
     with: 'the web(?! (?:app|server|folder|dir|ui|client|front|service|code))|^\w+ web$|web for|internet|online|google'
     roles: [web-search]
@@ -98,9 +127,9 @@ rules:
   - {verbs: "run, go", with: '^\w+ through\b|^\w+ an? (?:\S+ )?(?:review|analysis|audit)\b', roles: [read, list]}
   - {verbs: "push back, add up, sum up, commit to", roles: []}
   - {verbs: compile, with: '\b(?:list|report|summary|table)\b', roles: []}
-  - {verbs: "run, running, execute, launch, install, compile, deploy, commit, push, rebase, restart, lint, benchmark", roles: [shell]}
+  - {verbs: "run, execute, launch, install, compile, deploy, commit, push, rebase, restart, lint, benchmark, profile, provision, reproduce, bisect, ship, publish, release, re-run, rerun, roll back, revert, containerize, containerise, back up, troubleshoot, debug", roles: [shell]}
   - {verbs: "shell, bash", with: '^\w+(?: commands?| access)?$', roles: [shell]}
-  - {verbs: test, with: '\b(?:code|changes?|project|app|build|fix|it)$', roles: [shell]}
+  - {verbs: test, with: '\b(?:code|changes?|project|app|build|fix|it|them|apis?|endpoints?|applications?|features?)\b|^testing$', roles: [shell]}
   - {verbs: "use, call", with: '\b(?:shell|terminal|bash|command line|git|npm|docker|curl)\b', roles: [shell]}
   - {verbs: "build, start, stop", with: '\b(?:project|app|image|package|site|server|service|container)s?$', roles: [shell]}
   - verbs: delete, remove, move, rename, copy
@@ -117,32 +146,53 @@ rules:
     with: '\b(?:summary|overview|report|review) (?:of|on) .*(?:files?|code|project|logs?|<file>)'
     roles: [read, list]
   - verbs: write, create, generate, produce, make, build, add
-    with: '^\w+ (?:\S+ ){0,3}(?:summary|answer|reply|explanation|overview|list|table|message|suggestions?|recommendations?)\b(?! (?:to|in) )'
+    with: '^\w+ (?:\S+ ){0,3}(?:summary|summaries|answers?|reply|explanations?|overview|list|table|messages?|suggestions?|recommendations?|findings|feedback|verdicts?|ideas|insights|assessments?|hypotheses|understanding)\b(?! (?:to|in) )'
     roles: []
-  - {verbs: "write, generate, produce", with: '^\w+ (?:\S+ ){0,2}(?:report|review|plan)\b', roles: []}
-  - {verbs: "create, write, save, generate, scaffold, export, store", roles: [create]}
-  - {verbs: implement, roles: [read, edit, create]}
+  - {verbs: "write, generate, produce, create, build", with: '^\w+ (?:\S+ ){0,3}(?:reports?|reviews?|plans?)\b(?! (?:to|in|under) )', roles: []}
+  - {verbs: "write, create, generate, add, produce, draft, author, maintain", with: '\b(?:tests?|code|docs|documentation|readmes?|docstrings?|changelog|guides?)\b', roles: [read, list, create, edit]}
+  - {verbs: "create, write, save, generate, scaffold, export, store, author, persist, record", roles: [create]}
+  - {verbs: "implement, develop, build, set up, configure, integrate, automate, port, bootstrap", roles: [read, list, edit, create, shell]}
+  - {verbs: "translate, convert, transform, localise, localize", with: '\b(?:files?|docs|documentation|readme|code|components?|modules?|tests)\b|<file>', roles: [read, list, create, edit]}
   - verbs: edit, fix, correct, rewrite, improve, remove, replace, reformat
     with: '^(?!.*(?:file|code)).*\b(?:the input|(?:given|pasted) text|sentence|paragraph|(?:the|my|your) (?:answer|reply|email))s?$'
     roles: []
-  - {verbs: apply, with: '\b(?:guides?|guidelines|rules|checklist|criteria|standards)\b', roles: []}
-  - {verbs: "improve, document, optimise, optimize, clean up, tidy", with: '\b(?:files?|code|readme|docs|functions?|api)\b', roles: [read, edit]}
+  - {verbs: apply, with: '\b(?:guides?|guidelines|rules|checklist|criteria|standards|signals|heuristics|principles|methodolog\w+|frameworks?|techniques|thinking)\b', roles: []}
+  - {verbs: "improve, document, optimise, optimize, clean up, tidy", with: '\b(?:files?|code|codebase|readme|docs|functions?|apis?|quer(?:y|ies)|performance|coverage|prompts?|images?|builds?|modules?)\b', roles: [read, edit]}
   - verbs: modify, edit, change, update, fix, mend, repair, correct, refactor, rewrite, replace, patch, rename, remove, delete,
-      add, append, insert, reformat, apply, bump, migrate
+      add, append, insert, reformat, apply, bump, migrate, upgrade, simplify, refine, restructure, modernise, modernize, remediate, resolve, harden,
+      revise, adjust, optimise, optimize, maintain, sync, annotate, clean up, prune
     roles: [read, edit]
   - {verbs: format, with: '\b(?:code|files?|source)\b', roles: [read, edit]}
   - {verbs: "find, locate", with: '^\w+ (?:\S+ ){0,3}files?\b(?! (?:that|which|with|containing))', roles: [find]}
   - {verbs: "search, grep, find, locate, look for, look up, scan, scanning", roles: [search, list]}
   - {verbs: list, with: '^\w+ (?:\S+ ){0,3}(?:files|folders?|director(?:y|ies))\b', roles: [list]}
   - verbs: read, open, load, view, look, inspect, examine, analyse, analyze, review, audit, check, verify, validate, parse,
-      explore, study, debug, diagnose, investigate
+      explore, study, debug, diagnose, investigate, evaluate, assess, critique, trace, research, map, understand, proofread,
+      triage, gather, ensure, make sure, design, architect, judge, grade, measure
     roles: [read, list]
-  - verbs: summarise, summarize, explain, describe, compare, count, extract, identify, detect, translate, list, show, get, collect, report
-    with: '\b(?:files?|folders?|code|codebase|repo|repository|project|logs?|docs?|documents?|modules?|source|config)\b|<file>'
+  - verbs: summarise, summarize, explain, describe, compare, count, extract, identify, detect, translate, list, show, get, collect, report, flag, answer
+    with: '\b(?:files?|folders?|code|codebase|repo|repository|project|logs?|docs?|documents?|modules?|source|config|bugs?|tests?|vulnerabilit\w+|secrets)\b|<file>'
     roles: [read, list]
   - {verbs: "ask, confirm, interview", roles: [ask]}
-  - {verbs: "delegate, hand off, hand over", roles: [delegate]}
+  - {verbs: "delegate, hand off, hand over, orchestrate, coordinate, dispatch", roles: [delegate]}
   - verbs: summarise, summarize, explain, describe, compare, count, extract, identify, detect, translate, list, show, report,
       suggest, recommend, propose, answer, reply, return, print, output, draft, rank, sort, group, classify, rate, score,
-      decide, plan, calculate, convert, give, tell, flag, highlight, format, produce, present, estimate, think
+      decide, plan, calculate, convert, give, tell, flag, highlight, format, produce, present, estimate, think, advise, provide,
+      prioritise, prioritize, brainstorm, teach, challenge, point out, categorise, categorize, outline, break down, synthesise, synthesize,
+      require, refuse, treat, skip, know, cover, follow, focus, specialise, specialize, preserve
     roles: []
+
+# What a description implies when it opens with a title instead of a verb. The first pattern that fits decides.
+titles:
+  - with: '\b(?:build|compil\w+|ci)\b.*\b(?:resolution|resolver|fixer)\b|\bconflict.resolution\b'
+    roles: [read, list, search, edit, shell]
+  - with: '\b(?:remediation|fixer|cleanup|refactoring|remover|simplifier)\b'
+    roles: [read, list, search, edit]
+  - with: '\b(?:review(?:er)?|audit(?:or)?|analy(?:st|[sz]er|sis)|advis[eo]r|guidance|consultant|critic|evaluator|verifier|validator|checker|research(?:er)?|explorer|planner|planning|detection|reasoning|read.only)\b'
+    roles: [read, list, search]
+  - with: '\b(?:developer|development|engineer|engineering|programmer|coder|coding|implement(?:er|or|ation)|devops|tester|testing|debugger|automation)\b'
+    roles: [read, list, search, edit, create, shell]
+  - with: '\b(?:writer|author|authoring|editor|generator|documentation|documenter)\b'
+    roles: [read, list, search, edit, create]
+  - with: '\brunner\b'
+    roles: [read, list, shell]

@@ -1,12 +1,16 @@
 # Vietnamese. The shape is explained in en.yaml.
 
+name: Vietnamese
+# Its own letters, or common words as they are typed without accents.
+signs: '[ăđơưĩũ\u1ea0-\u1ef9]|\b(?:tìm|và|các|xóa|không|tên|thêm)\b|\b(?:doc (?:cac|tep|file va)|sua loi|kiem tra|tim kiem|tom tat|ma nguon|thu muc|cap nhat|phan tich|chay (?:lenh|test|cac)|khong)\b'
+
 types: {command: lệnh, agent: agent, skill: kỹ năng}
 
 report:
   created: "{{ 'Sẽ ghi' if dry_run else 'Đã ghi đè' if replaces else 'Đã tạo' }} {{ type }} `{{ name }}` cho {{ host }}: {{ path }}"
-  passed: "Kiểm tra: đạt ở vòng {{ round }}."
-  failed: "Kiểm tra: `{{ name }}` vẫn còn lỗi sau vòng {{ round }}, nên chưa ghi {{ path }}. Hãy viết yêu cầu đơn giản hơn, hoặc in tệp bằng --dry-run rồi sửa tay."
-  unchecked: "Kiểm tra: chưa thực hiện, vì catalog không coi tệp có tên này là một định nghĩa."
+  passed: "Định dạng: không có lỗi ở vòng {{ round }}. Tệp chưa được chạy thử, nên bạn hãy đọc lại và dùng thử."
+  failed: "Định dạng: `{{ name }}` vẫn còn lỗi sau vòng {{ round }}, nên chưa ghi {{ path }}. Hãy viết yêu cầu đơn giản hơn, hoặc in tệp bằng --dry-run rồi sửa tay."
+  unchecked: "Định dạng: chưa kiểm tra, vì catalog không coi tệp có tên này là một định nghĩa."
   restrict: "Công cụ được cấp, kèm lý do:"
   approve: "Công cụ được dùng mà không cần hỏi, kèm lý do:"
   no_tools: "Công cụ: {{ 'không có công cụ nào được duyệt trước' if mode == 'approve' else 'không có' }}."
@@ -16,12 +20,18 @@ report:
   guessed: phỏng đoán, vì không hành động nào nói rõ cần gì
   note: Lưu ý
 
+question:
+  text: "\"{{ action }}\" cần gì? Gõ một hoặc nhiều từ: read (đọc), write (ghi), shell (chạy lệnh), web, hoặc none (không cần)"
+  again: "Chỉ dùng các từ read, write, shell, web và none."
+
 notes:
   host_found: "Đã viết cho {{ host }} vì ở đây có nhiều định nghĩa của nó nhất. Dùng --host để chọn nền tảng khác."
   host_assumed: "Thư mục này chưa có định nghĩa nào, nên mặc định là {{ host }}. Dùng --host để chọn nền tảng khác."
   type_assumed: "{{ host }} không có mẫu cho lệnh, nên đây là một {{ type }}."
   vague: "Yêu cầu còn mơ hồ, nên phần hướng dẫn chỉ là phỏng đoán. Hãy xem lại tệp, hoặc nêu từng bước bằng --action."
-  not_understood: "\"{{ action }}\" không mở đầu bằng động từ nào đã biết, nên không được cấp công cụ. Nếu cần, hãy thêm --tool."
+  not_understood: "Chưa rõ \"{{ action }}\" cần gì, nên việc này không được cấp công cụ và {{ type }} có thể không làm được. Hãy nêu công cụ bằng --tool, hoặc chạy lệnh này trong terminal để được hỏi."
+  model_unlisted: "Đã bỏ qua mô hình `{{ model }}` vì {{ host }} không có thiết lập đó cho {{ type }} này."
+  not_translated: "Phần bạn viết bằng tiếng Việt ({{ language }}) không được dịch. Nó nằm trong một mục riêng của lời nhắc, và các bước tiếng Anh dẫn tới mục đó."
   tool_mapped: "`{{ given }}` không phải là công cụ của {{ host }}; đã dùng công cụ hợp lệ gần nhất là `{{ tool }}`."
   tool_unknown: "`{{ given }}` không phải là công cụ của {{ host }} và không có tên nào gần giống, nên đã bị bỏ qua."
   tool_withheld: "Đã bỏ qua `{{ tool }}`: {{ host }} không cấp công cụ đó cho {{ type }} này."
@@ -78,13 +88,16 @@ words:
   empty: và, hoặc, của, cho, với, để, trong, các, những, một, tôi, giúp, làm, cái, gì, đó, việc, vài, mọi, thứ, linh, tinh, nếu, khi, rồi
 
 rules:
+  - {verbs: "mở, tạo, gửi", with: 'pull request|\bpr\b|nhánh', roles: [shell]}
+  - {verbs: "nâng cấp, cập nhật", with: 'thư viện|gói|phụ thuộc', roles: [read, list, edit, shell]}
+  - {verbs: "đảm bảo, bảo đảm", with: 'test|kiểm thử', roles: [shell]}
   - {verbs: "tìm, tra, search", with: 'trên (?:web|mạng)|kiếm web|internet|google|trực tuyến', roles: [web-search]}
   - {verbs: "tải, đọc, mở, lấy, truy cập, gọi", with: 'https?://|\burl\b|trang web|đường link|gọi api', roles: [fetch]}
   - {verbs: "chạy, thực thi, cài đặt, biên dịch, khởi động", roles: [shell]}
   - {verbs: "xóa, xoá, di chuyển, đổi tên, sao chép", with: '^(?:(?!trong |khỏi )\S+ ){1,4}(?:tệp|file|thư mục)', roles: [shell]}
   - {verbs: "viết, tạo, ghi, xuất", with: '(?:vào|ra|thành) (?:\S+ ){0,2}(?:tệp|file|<file>)|^\S+ (?:một |các )?(?:tệp|file|<file>)', roles: [create]}
   - {verbs: "viết, tạo", with: 'tóm tắt|câu trả lời|danh sách|lời giải thích|nhận xét|^viết báo cáo', roles: []}
-  - {verbs: "sửa, chỉnh, cập nhật, thay, đổi, thêm, xóa, xoá, viết lại, tái cấu trúc, bổ sung", roles: [read, edit]}
+  - {verbs: "sửa, chỉnh, cập nhật, thay, đổi, thêm, xóa, xoá, viết lại, tái cấu trúc, bổ sung, nâng cấp", roles: [read, edit]}
   - {verbs: "tạo, viết, ghi, lưu, sinh", roles: [create]}
   - {verbs: "tìm, tra cứu, quét", roles: [search, list]}
   - {verbs: liệt kê, with: 'tệp|file|thư mục', roles: [list]}

@@ -11,6 +11,7 @@ types:
     path: commands/{name}.md
     template: command.md.j2
     tools: approve
+    takes_model: true
     started: typed
     call: /{prefix}{name}
     placeholders: {input: $ARGUMENTS, file: "@path", shell: "!`command`"}
@@ -25,6 +26,7 @@ types:
     path: agents/{name}.md
     template: agent.md.j2
     tools: restrict
+    takes_model: true
     started: delegated
     call: "@agent-{prefix}{name}"
   skill:

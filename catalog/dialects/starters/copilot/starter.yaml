@@ -11,6 +11,7 @@ types:
     template: command.md.j2
     label: VS Code Copilot
     tools: restrict
+    takes_model: true
     started: typed
     call: /{name}
     placeholders: {input: "${input:request}", file: "[name](path)"}
@@ -18,6 +19,7 @@ types:
     path: agents/{name}.agent.md
     template: agent.md.j2
     tools: restrict
+    takes_model: true
     started: picked
     call: copilot --agent {name} --prompt
     quotes_input: true

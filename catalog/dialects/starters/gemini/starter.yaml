@@ -27,6 +27,7 @@ types:
     path: agents/{name}.md
     template: agent.md.j2
     tools: restrict
+    takes_model: true
     started: delegated
     call: "@{name}"
     escapes:

@@ -1,0 +1,101 @@
+"""What a description alone gives: steps, tools, questions, and a prompt in English."""
+
+import io
+import re
+
+import pytest
+from support import run
+
+from catalog.cli import new as new_command
+from catalog.scaffold.description_actions import job_of
+
+UPGRADER = "Upgrades npm dependencies, makes sure the tests still pass and opens a pull request."
+
+
+def agent(folder, description, *more, host="claude"):
+    told = run(folder, "new", "x", "--type", "agent", "--host", host, "--description", description, *more)
+    assert told.code == 0, told.err
+    [entry] = [entry for entry in run(folder, "list", "--format", "json").json["entries"] if entry["name"] == "x"]
+    return set(entry["capabilities"]), (folder / entry["path"]).read_text(encoding="utf-8"), told
+
+
+@pytest.mark.parametrize(
+    ("description", "steps"),
+    [
+        (UPGRADER, "Upgrade npm dependencies|Make sure the tests still pass|Open a pull request"),
+        ("Reviews staged changes. Use before a commit.", "Review staged changes"),
+        ("Finds and fixes typos", "Find and fix typos"),
+        ("Reads logs and explains them", "Read logs|Explain them"),
+        ("Reviews the tests, builds and docs", "Review the tests, builds and docs"),
+        ("Verifies tide tables and pings the owner", "Verify tide tables|Ping the owner"),
+        ("Reviews of each berth", ""),
+        ("Tide table expert. Fixes gaps.", ""),
+    ],
+)
+def test_a_description_becomes_steps_only_where_they_say_all_of_it(description, steps):
+    assert "|".join(job_of(description).steps) == steps
+
+
+@pytest.mark.parametrize(
+    ("description", "held"),
+    [
+        (UPGRADER, "read write shell"),
+        ("Use this agent when you need to refactor a module.", "read write"),
+        ("Harbour specialist that runs the nightly checks.", "shell"),
+        ("Senior backend developer for the berth service.", "read write shell"),
+        ("Code review specialist. Use after writing or modifying code.", "read"),
+        ("Reviews prompts for structure, writing style and tone.", "read"),
+        ("Audits the code and suggests changes to fix each leak.", "read"),
+        ("Read-only helper that reads logs and writes notes on them.", "read"),
+        ("Reviews code. Never edits, runs or deletes anything.", "read"),
+    ],
+)
+def test_a_description_earns_what_it_calls_for(tmp_path, description, held):
+    assert agent(tmp_path, description)[0] == set(held.split())
+
+
+def test_the_job_is_said_once_and_nothing_forbids_it(tmp_path):
+    _, text, told = agent(tmp_path, UPGRADER)
+    assert text.split("---")[2].count("npm dependencies") == 1
+    assert "3. Open a pull request." in text
+    assert "Do not create" not in text
+    assert "passed" not in told.out
+    assert "has not been run" in told.out
+
+
+def test_away_from_a_terminal_an_unknown_action_is_told_and_not_forbidden(tmp_path):
+    held, text, told = agent(tmp_path, "Reads the tide tables and escalates each gap.")
+    assert (held, "Do not create" in text) == ({"read"}, False)
+    assert 'It is not known what "Escalate each gap" needs' in told.out
+
+
+def test_at_a_terminal_an_unknown_action_is_asked_about(tmp_path, monkeypatch):
+    monkeypatch.setattr(new_command, "_at_terminal", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("perhaps\nwrite and shell\n"))
+    held, _, told = agent(tmp_path, "Reads the tide tables and escalates each gap.")
+    assert held == {"read", "write", "shell"}
+    assert told.err.count('What does "Escalate each gap" need?') == 2
+    assert "not known" not in told.out
+
+
+def test_vietnamese_stands_in_one_marked_section_of_an_english_prompt(tmp_path):
+    given = ("--action", "đọc các file log", "--action", "sửa lỗi", "--require", "không xóa tệp", "--input", "tên tệp")
+    held, text, _ = agent(tmp_path, "Sửa lỗi trong nhật ký", *given, "--output", "một bảng")
+    english, brief = text.split("---")[2].split("## Vietnamese brief")
+    assert (held, english.isascii()) == ({"read", "write"}, True)
+    assert all(words in brief for words in (*given[1::2], "một bảng", "Sửa lỗi trong nhật ký"))
+    assert re.findall(r"^- ([\w ]+):", brief, re.MULTILINE) == ["Job", "Step 1", "Step 2", "Input", "Rule 1", "Output"]
+
+
+def test_the_language_of_the_explanation_leaves_the_file_alone(tmp_path):
+    description = "Summarises the news from Đà Nẵng."
+    text = agent(tmp_path, description)[1]
+    assert agent(tmp_path, description, "--lang", "vi", "--force")[1] == text
+    assert "Vietnamese" not in text
+
+
+def test_a_model_is_written_where_the_host_has_the_setting(tmp_path):
+    assert "\nmodel: haiku\n" in agent(tmp_path, UPGRADER, "--model", "haiku")[1]
+    told = run(tmp_path, "new", "y", "--host", "gemini", "--description", UPGRADER, "--model", "flash", "--dry-run")
+    assert "flash" not in told.out
+    assert "`flash` was left out" in told.err
