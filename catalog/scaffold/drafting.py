@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from catalog.port.serializing import toml_lines, toml_value, yaml_value
 from catalog.scaffold import serializing
 from catalog.scaffold.action_needs import is_vague
 from catalog.scaffold.description_actions import Job, job_of
@@ -125,9 +126,9 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     templates.filters |= {
-        "yaml": serializing.yaml_value,
-        "toml": serializing.toml_value,
-        "toml_lines": serializing.toml_lines,
+        "yaml": yaml_value,
+        "toml": toml_value,
+        "toml_lines": toml_lines,
         "sentence": serializing.sentence,
     }
     return templates

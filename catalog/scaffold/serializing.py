@@ -1,36 +1,8 @@
-"""Writes any text as a YAML, TOML or Markdown value that reads back the same."""
+"""Writes any text as Markdown that reads back the same."""
 
-import json
 import re
 
 from catalog.levels.as_markdown import backticks_round
-
-_PLAIN = re.compile(r"[^\W\d_](?:[\w ./()'-]|,(?= )|[:;](?=\w))*(?<! )")
-_NOT_A_STRING = frozenset({"true", "false", "null", "yes", "no", "on", "off", "y", "n"})
-# Simple readers end a header or a fenced block at these marks wherever they stand, and a list item at `" -`.
-_ENDS_EARLY = re.compile(r'---|```|"(?= *-)')
-
-
-def yaml_value(text: str) -> str:
-    """One line, in the plainest style that YAML 1.1 and 1.2 read alike."""
-    if text.isprintable() and not _ENDS_EARLY.search(text):
-        plain = _PLAIN.fullmatch(text) and text.lower() not in _NOT_A_STRING
-        return text if plain else "'" + text.replace("'", "''") + "'"
-    pieces = re.split(f"({_ENDS_EARLY.pattern})", text)
-    escaped = (
-        "".join(f"\\u{ord(mark):04x}" for mark in piece) if index % 2 else toml_value(piece)[1:-1]
-        for index, piece in enumerate(pieces)
-    )
-    return f'"{"".join(escaped)}"'
-
-
-def toml_value(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
-def toml_lines(text: str) -> str:
-    """The inside of a triple-quoted string whose closing quotes have a line of their own."""
-    return text.replace("\\", "\\\\").replace('"""', '""\\"')
 
 
 def code_span(text: str) -> str:

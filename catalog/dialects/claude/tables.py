@@ -1,5 +1,6 @@
 """What Claude Code has: tools, hook events, built-ins and the keys of its manifests."""
 
+from catalog.dialects.claude.writing import WRITING
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, PluginTable, ServerTable, rule_lists
 from catalog.dialects.kit.tools import row, table
 from catalog.model import CAPABILITIES, ListingBudget, phrase
@@ -120,6 +121,7 @@ _PLUGINS = PluginTable(
 
 HOST = Host(
     name="claude",
+    writing=WRITING,
     label="Claude Code",
     listing=ListingBudget(
         ("skill", "command"),

@@ -1,5 +1,6 @@
 """Codex's facts, as data."""
 
+from catalog.dialects.codex.writing import WRITING
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, Mode, PluginTable, ServerTable
 from catalog.dialects.kit.tools import row, table
 from catalog.model import ListingBudget, phrase
@@ -19,6 +20,7 @@ COMPONENTS = {
 }
 HOST = Host(
     name="codex",
+    writing=WRITING,
     label="Codex",
     # From codex-rs/ext/skills/src/render.rs.
     listing=ListingBudget(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from catalog.dialects.copilot.tools import TOOLS
+from catalog.dialects.copilot.writing import WRITING
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, PluginTable, ServerTable
 from catalog.model import CAPABILITIES, ListingBudget
 
@@ -40,6 +41,7 @@ _BUILTINS = {
 }
 HOST = Host(
     name="copilot",
+    writing=WRITING,
     label="Copilot",
     # VS Code's SKILL_DESCRIPTION_CHAR_BUDGET. The figure of Copilot CLI is not published.
     listing=ListingBudget(

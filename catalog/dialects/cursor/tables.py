@@ -1,5 +1,6 @@
 """Cursor's facts, as data."""
 
+from catalog.dialects.cursor.writing import WRITING
 from catalog.dialects.kit.host import Component, Grant, HookTable, Host, Mode, PluginTable, ServerTable, rule_lists
 from catalog.dialects.kit.reader import SKILL_FILE
 from catalog.dialects.kit.tools import row, table
@@ -21,6 +22,7 @@ _COMPONENTS = (
 )
 HOST = Host(
     name="cursor",
+    writing=WRITING,
     label="Cursor",
     grants=(
         *rule_lists("permissions"),

@@ -10,6 +10,7 @@ from catalog.dialects.gemini.extensions import MANIFEST, extension_name, filled_
 from catalog.dialects.gemini.policies import claim_project_policy, read_policy
 from catalog.dialects.gemini.settings import HOOKS, OWN_EVENTS, read_extension_hooks, read_settings
 from catalog.dialects.gemini.tools import FORMER_TOOLS, TOOLS
+from catalog.dialects.gemini.writing import WRITING
 from catalog.dialects.kit.claim import Claim, below_folder, collection_of, enclosing, host_path, misplaced_fault, moved
 from catalog.dialects.kit.common_readers import add_standing_text
 from catalog.dialects.kit.dialect import Dialect
@@ -38,6 +39,7 @@ _FORK_TOOLS = ("todo_write", "ask_user_question", "web_search")  # Qwen Code's n
 _PROMPT_KEY = re.compile(r"""^[ \t]*+["']?prompt["']?\s*=""", re.MULTILINE)
 HOST = Host(
     name="gemini",
+    writing=WRITING,
     label="Gemini CLI",
     grants=(
         Grant("tools.allowed", "allow"),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from catalog.dialects.kit.writing import Writing
 from catalog.model import Fault, KeyPath, ListingBudget, Severity, Tool
 
 
@@ -97,6 +98,7 @@ class Host:
     hooks: HookTable = HookTable()
     servers: ServerTable = ServerTable()
     plugins: PluginTable = PluginTable()
+    writing: Writing = Writing()  # with no forms, nothing is written for it
     listing: ListingBudget | None = None
     builtins: Mapping[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)  # (kind, name) to capabilities
     reserved: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by kind: names that the host keeps

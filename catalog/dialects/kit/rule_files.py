@@ -1,18 +1,16 @@
 """Rules: standing instructions whose header says when they apply."""
 
-from typing import Literal
-
 from catalog.dialects.kit.frontmatter import HeaderRules, raw_value, read_header
 from catalog.dialects.kit.homes import rule_home
 from catalog.dialects.kit.prose_references import scan_attachments, scan_names
 from catalog.dialects.kit.reader import Reader
+from catalog.dialects.kit.writing import When as When
 from catalog.model import Detail, Entry, Invocation, Placement, Usage
 from catalog.rules.lint import PROMPT_TOO_LONG
 from catalog.rules.settings import MISSING_KEY
 from catalog.syntax.document import Document
 from catalog.tree.paths import basename, stem
 
-When = Literal["always", "files", "model", "manual"]
 TRIGGERS: dict[str, When] = {"always_on": "always", "glob": "files", "model_decision": "model", "manual": "manual"}
 _LONGEST = 12_000
 _NEEDS = MISSING_KEY.fault(

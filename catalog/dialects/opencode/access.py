@@ -25,7 +25,7 @@ from catalog.syntax.document import Document
 from catalog.text.suggest import nearest
 from catalog.tree.paths import join
 
-_MAIN_TOOLS = [TOOLS[name] for name in ("read", "edit", "bash", "webfetch", "task")]
+_MAIN_TOOLS = [TOOLS[name] for name in HOST.writing.main_tools]
 _NOT_TOOLS = ("doom_loop", "external_directory", "plan_enter", "plan_exit", "todoread", "multiedit")
 _WILDCARD = re.compile(r"[*?]")
 _NO_TOOL = UNKNOWN_TOOL.fault("opencode-tool", "`{found}` is not an OpenCode tool, so this setting has no effect")

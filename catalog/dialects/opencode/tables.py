@@ -2,6 +2,7 @@
 
 from catalog.dialects.kit.host import Grant, Host, ServerTable
 from catalog.dialects.kit.tools import row, table
+from catalog.dialects.opencode.writing import WRITING
 from catalog.model import CAPABILITIES
 
 TOOLS = table(
@@ -41,6 +42,7 @@ BUILT_IN_AGENTS = {
 }
 HOST = Host(
     name="opencode",
+    writing=WRITING,
     label="OpenCode",
     grants=(
         Grant("permission", "map"),

@@ -25,6 +25,7 @@ from catalog.dialects.kit.settings_files import read_settings
 from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.qwen.prompts import MANIFEST, RESERVED_NAMES, read_agent, read_command
 from catalog.dialects.qwen.tools import OTHER_NAMES, TOOLS
+from catalog.dialects.qwen.writing import WRITING
 from catalog.model import CAPABILITIES, Abilities, Installation, Installer, phrase
 from catalog.syntax.files import Files
 from catalog.tree.paths import ancestors, basename, join, parent, stem
@@ -36,6 +37,7 @@ _EVENTS = """
 """
 HOST = Host(
     name="qwen",
+    writing=WRITING,
     label="Qwen Code",
     grants=(
         *rule_lists("permissions"),

@@ -1,0 +1,28 @@
+"""Each host loads what its writer makes, with the capabilities that were foretold."""
+
+import pytest
+from support import catalog_of
+
+from catalog.port.definition import Definition, Piece, ToolGrant
+from catalog.port.writing import TARGETS, write
+
+PROMPT = (
+    Piece("text", 'Match \\d+ and """x""" in '),
+    Piece("arguments"),
+    Piece("text", " after "),
+    Piece("shell", "ls"),
+)
+
+
+@pytest.mark.parametrize("host", TARGETS)
+@pytest.mark.parametrize("kind", ["agent", "command", "skill", "instructions"])
+def test_a_host_loads_what_is_written_for_it(host, kind):
+    tools = (ToolGrant(("read",)), ToolGrant(("shell",))) if kind == "agent" else None
+    definition = Definition(kind=kind, name="Tide tables", description="Reads: tides", prompt=PROMPT, tools=tools)
+    fitted, files = write(definition, TARGETS[host])
+    catalog = catalog_of({path: data.decode() for path, data in files.items()})
+    (entry,) = [entry for entry in catalog.entries if entry.path == fitted.path]
+    assert [finding.message for finding in catalog.findings if finding.severity != "note"] == []
+    assert host in entry.placement.hosts
+    assert entry.abilities.capabilities == fitted.capabilities
+    assert 'Match \\d+ and """x""" in ' in entry.prompt.text
