@@ -92,4 +92,4 @@ def test_a_repeated_fault_does_not_bury_the_rest(tmp_path):
     assert out.count("[unknown-tool]") == 1
     assert "199 more of the same" in out
     assert "rare.md:4" in out
-    assert len(run(tmp_path, "check", "--format", "json").json["findings"]) == 201
+    assert sum(one["severity"] != "note" for one in run(tmp_path, "check", "--format", "json").json["findings"]) == 201
