@@ -21,6 +21,7 @@ nav:
       - For a whole team: teams.md
       - Discovery and MCP: discovery.md
       - New definitions: new.md
+      - Renaming and retiring: renaming.md
   - Hosts:
       - All hosts: hosts/index.md
       - Antigravity: hosts/antigravity.md

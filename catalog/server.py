@@ -132,7 +132,7 @@ def _discovery(snapshot: Snapshot) -> Discovery:
 def _result(result: Result) -> str:
     entry = result.entry
     access = in_brief(entry)
-    line = f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.basic}" + (f" [{access}]" if access else "")
+    line = f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.summary}" + (f" [{access}]" if access else "")
     line += f" ({copies_note(result.copies)})" if result.copies else ""
     return printable(line)[:_LINE_LENGTH]
 

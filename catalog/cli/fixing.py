@@ -62,8 +62,7 @@ def _print_diff(outcome: Outcome, prefix: str) -> None:
     for path, after in outcome.edits.items():
         before = outcome.originals[path]
         lines, is_masked = diffs.unified(prefix + path, before, after, is_prompt=path in prompts)
-        shown = list(map(_harmless, lines))
-        terminal.say(style(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in shown)
+        shown = say_diff(lines)
         if not Source.decode(path, before).is_utf8:
             why = "is not UTF-8"
         elif is_masked or shown != lines:
@@ -71,6 +70,13 @@ def _print_diff(outcome: Outcome, prefix: str) -> None:
         else:
             continue
         terminal.say(printable(f"The file {prefix}{path} {why}, so its diff cannot be applied as a patch."), err=True)
+
+
+def say_diff(lines: Sequence[str]) -> list[str]:
+    """Returns the lines as they were printed."""
+    shown = list(map(_harmless, lines))
+    terminal.say(style(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in shown)
+    return shown
 
 
 def _harmless(line: str) -> str:

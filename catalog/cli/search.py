@@ -33,7 +33,7 @@ def command(query: tuple[str, ...], root: Path, output: str, limit: int, filters
             terminal.say(printable(remark), err=True)
         for entry, _, copies in found:
             about = click.style(printable(f"{noun(entry.kind)}, {entry.id}"), dim=True)
-            details = (entry.basic, copies_note(copies)) if copies else (entry.basic,)
+            details = (entry.summary, copies_note(copies)) if copies else (entry.summary,)
             terminal.say(f"- {click.style(printable(entry.name), bold=True)} ({about})")
             terminal.say([f"  - {printable(detail)}" for detail in details])
         if len(ranked) > limit:

@@ -1,6 +1,6 @@
 """What a model carries all the time: one line per sub-agent, and one function definition per tool.
 
-Both are made of `Entry.basic` and never of a composed level, so nothing of levels two and three can get in.
+Both are made of `Entry.summary` and never of a composed level, so nothing of levels two and three can get in.
 """
 
 import re
@@ -53,7 +53,7 @@ def left_out(kind: str, holder: Entry) -> list[str]:
 
 
 def sub_agent_block(agents: Sequence[Entry]) -> list[str]:
-    lines = [f"📌 {label}: {agent.basic}" for label, agent in zip(labels(agents), agents, strict=True)]
+    lines = [f"📌 {label}: {agent.summary}" for label, agent in zip(labels(agents), agents, strict=True)]
     return [HEADER, *lines] if lines else []
 
 
@@ -67,7 +67,7 @@ def function_definitions(entries: Sequence[Entry]) -> list[dict[str, Any]]:
         }
         if required := [one.name for one in tool.usage.parameters if one.required]:
             parameters["required"] = required
-        functions[name] = {"name": name, "description": by_number(tool.basic), "parameters": parameters}
+        functions[name] = {"name": name, "description": by_number(tool.summary), "parameters": parameters}
     return [{"type": "function", "function": function} for function in functions.values()]
 
 

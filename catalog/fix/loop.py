@@ -8,7 +8,7 @@ from typing import NamedTuple
 from catalog.config import Config
 from catalog.fix.verdict import Health
 from catalog.fixers.edits import splice
-from catalog.model import Catalog, Edit, Finding, Fix
+from catalog.model import Catalog, Checkout, Edit, Finding, Fix
 from catalog.session import analyze
 from catalog.tree.base import Tree
 from catalog.tree.overlay import OverlayTree
@@ -58,7 +58,7 @@ def mend(tree: Tree, config: Config, only: Collection[str] | None = None, *, uns
     )
 
 
-class _Snapshot(OverlayTree):
+class Snapshot(OverlayTree):
     """Reads each file once, so that every round sees the bytes that the offsets were taken from."""
 
     def __init__(self, base: Tree) -> None:
@@ -70,10 +70,16 @@ class _Snapshot(OverlayTree):
             self._seen[path] = super().read_file(path)
         return self._seen[path]
 
+    def checkout_folder(self, path: str) -> str:
+        return self._base.checkout_folder(path)
+
+    def checkout(self, path: str) -> Checkout:
+        return self._base.checkout(path)
+
 
 class _Work:
     def __init__(self, tree: Tree, config: Config) -> None:
-        self.base = _Snapshot(tree)
+        self.base = Snapshot(tree)
         self.config = config
         self.edits: dict[str, bytes] = {}
         self.catalog = analyze(self.base, config)

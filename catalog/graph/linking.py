@@ -10,6 +10,8 @@ from catalog.graph.resolver import Resolver
 from catalog.model import Abilities, Access, Answer, Entry, Lookup, Outline, Reference, Tool, Usage
 from catalog.syntax.files import Files
 from catalog.text.slugs import named_url
+from catalog.text.wording import kind_rank
+from catalog.tree.paths import join, parent
 
 
 def link(
@@ -17,6 +19,7 @@ def link(
 ) -> list[Entry]:
     resolver = Resolver(entries, files, config, hosts, ignoring)
     implied: dict[str, Entry] = {}
+    kinds = sorted({entry.kind for entry in entries}, key=kind_rank)
     linked = []
     for entry in entries:
         if entry.references or entry.abilities.tools:
@@ -24,10 +27,23 @@ def link(
             resolved = resolver.resolve(replace(entry, references=entry.references + servers) if servers else entry)
             references = [_with_server_entry(reference, implied) for reference in resolved]
             entry = replace(entry, references=(*references, *_tool_references(entry, hosts[entry.dialect], implied)))
+        if entry.notes.replaced_by:
+            entry = _with_successor(entry, entry.notes.replaced_by, resolver, kinds)
         linked.append(entry)
     servers_by_id = {entry.id: entry for entry in linked if entry.kind == "mcp-server"}
     linked = [_with_servers_access(entry, servers_by_id) for entry in linked]
     return sorted([*linked, *implied.values()], key=lambda entry: entry.id)
+
+
+def _with_successor(entry: Entry, reference: Reference, resolver: Resolver, kinds: list[str]) -> Entry:
+    """One of its own kind comes first. Its own name means a namesake of another kind, as when a command becomes a skill."""
+    name, others = reference.text, tuple(kind for kind in kinds if kind != entry.kind)
+    lookup = Lookup(
+        name=name, kinds=others if name == entry.name else (entry.kind, *others), scopes=(entry.scope,), anywhere=True
+    )
+    paths = (join(parent(reference.path or ""), name), join(name)) if "/" in name or "." in name else ()
+    (found,) = resolver.resolve(replace(entry, references=(reference._replace(paths=paths, lookup=lookup),)))
+    return replace(entry, notes=replace(entry.notes, replaced_by=found))
 
 
 def _with_servers_access(entry: Entry, servers: Mapping[str, Entry]) -> Entry:

@@ -33,7 +33,7 @@ def basic(entry: Entry, context: Context) -> Iterator[Part]:
     opening: tuple[Block, ...] = (Paragraph((line,), "lead"),)
     if description.startswith(entry.basic[:-1]) and (listed := _opening_with_list(written)):
         opening, when = listed, entry.usage.when_to_use
-    retired = (Paragraph((f"This {noun(entry.kind)} is deprecated.",), "retired"),) if entry.notes.is_deprecated else ()
+    retired = (Paragraph(_retirement(entry, context), "retired"),) if entry.notes.is_deprecated else ()
     yield Part("", (*retired, *opening))
     yield Part("When to use it", (Paragraph((when,)),) if when else ())
     yield Part("How to get it", tuple(_getting(entry, context)), beside=True)
@@ -48,6 +48,14 @@ def basic(entry: Entry, context: Context) -> Iterator[Part]:
     if not entry.usage.invocations and not members:
         yield Part("Used by", _first_links(context.catalog.used_by.get(entry.id, ()), context))
     yield Part("Related", bullets([(context.link(other.id),) for other in context.related.of(entry)], "inline"))
+
+
+def _retirement(entry: Entry, context: Context) -> Text:
+    said, notes = f"This {noun(entry.kind)} is deprecated.", entry.notes
+    if not notes.replaced_by:
+        return (said,)
+    successor = context.link(notes.successor) if notes.successor else code(notes.replaced_by.text)
+    return f"{said} Use ", successor, " instead."
 
 
 def _getting(entry: Entry, context: Context) -> Iterator[Block]:

@@ -114,10 +114,17 @@ class Notes:
     owner: str = ""
     status: str = ""
     former_names: tuple[str, ...] = ()
+    replaced_by: Reference | None = None  # not among the entry's references, since it is no use of the successor
 
     @property
     def is_deprecated(self) -> bool:
-        return self.status.strip().lower().startswith(("deprecated", "retired", "obsolete"))
+        return bool(self.replaced_by) or self.status.strip().lower().startswith(("deprecated", "retired", "obsolete"))
+
+    @property
+    def successor(self) -> str:
+        """The id of the entry that replaces it, if that is known."""
+        answer = self.replaced_by and self.replaced_by.answer
+        return (answer.target or "") if answer and answer.status == "resolved" else ""
 
 
 class Prompt(NamedTuple):
@@ -234,3 +241,10 @@ class Entry:
     owners: tuple[str, ...] = ()
     source: str = ""  # the name of the item of `sources` that it is from
     notes: Notes = Notes()
+
+    @property
+    def summary(self) -> str:
+        """The basic line for a list that one chooses from: it first says if the entry should not be chosen."""
+        if self.notes.replaced_by:
+            return f"Deprecated: use {self.notes.replaced_by.text}. {self.basic}"
+        return f"Deprecated. {self.basic}" if self.notes.is_deprecated else self.basic

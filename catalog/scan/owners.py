@@ -10,7 +10,7 @@ from catalog.syntax.files import Files
 from catalog.tree.history import without_addresses
 from catalog.tree.paths import ancestors
 
-_NAME = "CODEOWNERS"
+OWNERS_FILE = "CODEOWNERS"
 _FOLDERS = (".github/", "", "docs/", ".gitlab/")  # the first that has the file is used
 # GitLab's: a name, perhaps a number of approvals, and the owners of lines below that name none.
 _SECTION = re.compile(r"\^?\[([^\]]+)\](?:\[\d+\])?(?=\s|$)(.*)")
@@ -26,7 +26,7 @@ class _Line(NamedTuple):
 
 def assign_owners(entries: list[Entry], files: Files) -> list[Entry]:
     makers = {entry.scope: _maker(entry, files) for entry in reversed(entries) if entry.placement.owns_scope}
-    has_file = bool(files.tree.named(_NAME))
+    has_file = bool(files.tree.named(OWNERS_FILE))
     done = []
     for entry in entries:
         listed = files.once(_listed, entry.path) if has_file and entry.path else ()
@@ -47,7 +47,7 @@ def _maker(entry: Entry, files: Files) -> tuple[str, ...]:
 
 def _listed(files: Files, path: str) -> tuple[str, ...]:
     top = files.tree.checkout_folder(path)
-    file = next(filter(files.tree.is_file, (f"{top}{folder}{_NAME}" for folder in _FOLDERS)), None)
+    file = next(filter(files.tree.is_file, (f"{top}{folder}{OWNERS_FILE}" for folder in _FOLDERS)), None)
     inner = path.removeprefix(top)
     folders = [f"{folder}/" for folder in ancestors(inner) if folder]
     by_section: dict[str, tuple[str, ...]] = {}

@@ -43,6 +43,7 @@ def attach(
     entries: list[Entry], sidecars: list[str], files: Files, dialects: Dialects, findings: list[Finding]
 ) -> list[Entry]:
     owners = _owners(entries) if sidecars else {}
+    real_path = files.whole_tree.real_path
     for path in sidecars:
         reader = Reader(path, NOT_A_DEFINITION, native.HOST, files)
         document = reader.data("sidecar")
@@ -52,10 +53,10 @@ def attach(
             _report_orphan(reader, dialects, [basename(stem) for stem in owners if parent(stem) == reader.folder])
         for index in owners.get(native.stem_of(path), ()):
             entry = entries[index]
-            if entry.notes.path:
-                reader.report(_SECOND.about(Detail(entry.name, other=entry.notes.path)))
-            else:
+            if not entry.notes.path:
                 entries[index] = with_notes(entry, document)
+            elif real_path(entry.notes.path) != real_path(path):  # a linked folder shows one file twice
+                reader.report(_SECOND.about(Detail(entry.name, other=entry.notes.path)))
         findings += reader.findings
     return entries
 

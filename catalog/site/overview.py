@@ -50,7 +50,7 @@ def rows(context: Context, changes: Mapping[str, str]) -> list[Row]:
             e.kind,
             context.host_labels(e),
             e.group,
-            e.basic,
+            e.summary if e.notes.replaced_by else e.basic,
             worst(e, catalog),
             changes.get(e.id, ""),
             origin[e.id],

@@ -22,7 +22,7 @@ LAYERS = (
     "dialects",
     "scan graph",
     "session project sources watching",
-    "levels diff fix port scaffold discovery",
+    "levels diff fix rename port scaffold discovery",
     "site",
     "reports",
     "api plugin server cli __init__ __main__",

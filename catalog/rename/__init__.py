@@ -1,0 +1,1 @@
+"""Gives a definition another name, with its file, its notes and all that refers to it."""

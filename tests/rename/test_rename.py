@@ -1,0 +1,156 @@
+"""`catalog rename`, as its user sees it."""
+
+import os
+
+import pytest
+from support import agent, run, snapshot, write
+
+OLD, NEW = ".claude/agents/old.md", ".claude/agents/fresh.md"
+TEAM = {OLD: agent("old"), ".claude/agents/boss.md": agent("boss", "tools: Agent(old)\n")}
+SKILL = "---\nname: old\ndescription: Reads tides.\n---\nSee [datums](refs/datums.md).\n"
+
+
+def renamed(root, files, old="old", new="fresh"):
+    write(root, files)
+    done = run(root, "rename", old, new)
+    assert done.code == 0, done.err
+    return {path: data.decode() for path, data in snapshot(root).items()}, done
+
+
+def test_only_the_name_changes_in_a_file(tmp_path):
+    boss = '\ufeff---\r\nname: boss # the old hand\r\ndescription: Leads.\r\ntools:  "Agent(%s)"\r\n---\r\nGo.\r\n'
+    files, done = renamed(tmp_path, TEAM | {".claude/agents/boss.md": (boss % "old").encode()})
+    assert files == {
+        ".claude/agents/boss.md": boss % "fresh",
+        NEW: agent("fresh"),
+        ".claude/agents/fresh.catalog.yaml": "aliases: [old]\n",
+    }
+    assert done.out.endswith("are left as they are:\n  .claude/agents/boss.md: line 2\n")
+
+
+@pytest.mark.parametrize("file", ["old.md", "other.md"])
+def test_the_old_page_redirects(tmp_path, file):
+    renamed(tmp_path, {f".claude/agents/{file}": agent("old")})
+    assert run(tmp_path, "build").code == 0
+    page = (tmp_path / "site/entries/dot-claude/agents" / file).with_suffix(".html").read_text()
+    assert "refresh" in page
+    assert "fresh.html" in page
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# Ours\nadvanced: |\n  Text", "# Ours\naliases: [old]\nadvanced: |\n  Text"),
+        ("aliases: [a] # b\n", "aliases: [a, old] # b\n"),
+        ("aliases: []\n", "aliases: [old]\n"),
+        ("aliases:\nowner: x\n", "aliases: [old]\nowner: x\n"),
+        ("aliases:\r\n  - a # b\r\nowner: x\r\n", "aliases:\r\n  - a # b\r\n  - old\r\nowner: x\r\n"),
+        ("{owner: x}\n", "{aliases: [old], owner: x}\n"),
+    ],
+)
+def test_notes_move_and_keep_their_form(tmp_path, before, after):
+    files, _ = renamed(tmp_path, TEAM | {".claude/agents/old.catalog.yaml": before.encode()})
+    assert files[".claude/agents/fresh.catalog.yaml"] == after
+
+
+def test_a_skill_takes_its_folder_links_and_owners_along(tmp_path):
+    (tmp_path / ".claude/skills").mkdir(parents=True)
+    (tmp_path / ".claude/skills/old").symlink_to("../../.agents/skills/old")
+    files, _ = renamed(
+        tmp_path,
+        {
+            ".agents/skills/old/SKILL.md": SKILL,
+            ".agents/skills/old/refs/datums.md": "[Back](../../old/SKILL.md#top)\n",
+            ".claude/agents/boss.md": agent("boss", "skills: [old]\n"),
+            ".github/CODEOWNERS": "/.agents/skills/old/ @quay\n/docs/old/ @docs\n",
+            "README.md": "[Tides](.claude/skills/old/SKILL.md)\n",
+        },
+    )
+    assert os.readlink(tmp_path / ".claude/skills/fresh") == "../../.agents/skills/fresh"
+    assert files[".agents/skills/fresh/refs/datums.md"] == "[Back](../../fresh/SKILL.md#top)\n"
+    assert files[".github/CODEOWNERS"] == "/.agents/skills/fresh/ @quay\n/docs/old/ @docs\n"
+    assert files["README.md"] == "[Tides](.claude/skills/fresh/SKILL.md)\n"
+    assert "skills: [fresh]" in files[".claude/agents/boss.md"]
+
+
+def test_links_from_a_file_that_changes_depth_still_lead_there(tmp_path):
+    command = "---\ndescription: Goes.\n---\nRead [this](%sguide.md).\n"
+    files, _ = renamed(tmp_path, {".claude/commands/old.md": command % "../../", "guide.md": "x"}, new="git:save")
+    assert files[".claude/commands/git/save.md"] == command % "../../../"
+
+
+def test_a_namesake_and_its_callers_are_left_alone(tmp_path):
+    other = {f"other/{path}": text for path, text in TEAM.items()}
+    files, _ = renamed(tmp_path, TEAM | other, OLD)
+    assert other.items() <= files.items()
+    assert "Agent(fresh)" in files[".claude/agents/boss.md"]
+
+
+def test_a_plugin_is_renamed_in_its_marketplace_and_in_prefixes(tmp_path):
+    market = '{"name": "m", "owner": {"name": "Quay"}, "plugins": [{"name": "old", "source": "./plugins/old"}]}'
+    files, done = renamed(
+        tmp_path,
+        {
+            ".claude-plugin/marketplace.json": market,
+            "plugins/old/.claude-plugin/plugin.json": '{"name": "old"}',
+            "plugins/old/agents/tides.md": agent(),
+            ".claude/agents/boss.md": agent("boss", "tools: Agent(old:tides)\n"),
+        },
+    )
+    assert files[".claude-plugin/marketplace.json"] == market.replace("old", "fresh")
+    assert files["plugins/fresh/.claude-plugin/plugin.json"] == '{"name": "fresh"}'
+    assert "Agent(fresh:tides)" in files[".claude/agents/boss.md"]
+    assert "1 page changes with no redirect" in done.err
+
+
+def test_a_server_is_renamed_in_tool_lists(tmp_path):
+    files, _ = renamed(
+        tmp_path,
+        {
+            ".mcp.json": '{"mcpServers": {"old": {"command": "old"}}}',
+            ".claude/agents/boss.md": agent("boss", "tools: mcp__old__old\n"),
+        },
+    )
+    assert files[".mcp.json"] == '{"mcpServers": {"fresh": {"command": "old"}}}'
+    assert "mcp__fresh__old" in files[".claude/agents/boss.md"]
+
+
+def test_a_dry_run_masks_a_credential_and_a_real_one_keeps_it(tmp_path):
+    token = "ghp_" + "aB3dE9fG1hJ7kL2mN8pQ4rS6tU0vW5xYz1Ab"
+    write(tmp_path, TEAM | {OLD: agent("old", body=f"Use {token}.\n", description=f"Has {token}.")})
+    before, done = snapshot(tmp_path), run(tmp_path, "rename", "old", "fresh", "--dry-run")
+    assert "+name: fresh" in done.out
+    assert token not in done.out
+    assert snapshot(tmp_path) == before
+    assert renamed(tmp_path, {})[0][NEW].count(token) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("old", "boss", "is taken by the agent"),
+        ("old", "../up", "cannot be a name"),
+        ("old", "true", "cannot be a name"),
+        ("tides", "Tide.Tables", "would go wrong"),
+        ("CLAUDE.md", "rules", "CLAUDE.md"),
+        ("Agent", "other", "is not defined in this folder"),
+    ],
+)
+def test_a_refusal_changes_nothing(tmp_path, old, new, said):
+    write(tmp_path, TEAM | {".gemini/agents/tides.md": agent(), "CLAUDE.md": "Be brief.\n"})
+    before, done = snapshot(tmp_path), run(tmp_path, "rename", old, new)
+    assert (done.code, snapshot(tmp_path)) == (2, before)
+    assert said in done.err
+
+
+def test_a_file_that_cannot_be_written_undoes_the_rest(tmp_path):
+    write(tmp_path, TEAM)
+    os.link(tmp_path / ".claude/agents/boss.md", tmp_path / "twin")
+    before, done = snapshot(tmp_path), run(tmp_path, "rename", "old", "fresh")
+    assert (done.code, snapshot(tmp_path)) == (2, before)
+    assert "hard link" in done.err
+
+
+def test_a_name_that_loads_but_is_not_portable_gets_a_note(tmp_path):
+    _, done = renamed(tmp_path, {".agents/skills/old/SKILL.md": agent("old")}, new="Tide_Tables")
+    assert done.err.startswith("note: .agents/skills/Tide_Tables/SKILL.md:2: ")
