@@ -8,7 +8,7 @@ from catalog.model import Catalog, Entry
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename
 
-_TOKEN_END = re.compile(r"[\w-]{0,200}")
+_TOKEN_END = re.compile(r"[\w-]{0,200}", re.ASCII)
 
 
 class Mention(NamedTuple):
@@ -21,8 +21,8 @@ class Mention(NamedTuple):
 def pattern(words: Collection[str]) -> re.Pattern[str]:
     """In any letter case, and with any separator: a heading has `Tide Auditor` for `tide-auditor`."""
     spellings = ("[-_ :/.]".join(map(re.escape, re.split(r"[-_ :/.]", word))) for word in words)
-    # `\n` in a quoted text ends the word before it.
-    return re.compile(rf"(?:(?<![^\W_])|(?<=\\[nt]))(?:{'|'.join(spellings)})(?![^\W_])", re.IGNORECASE)
+    # `\n` in a quoted text ends the word before it, and some scripts set no space between words.
+    return re.compile(rf"(?:(?<![a-z0-9])|(?<=\\[nt]))(?:{'|'.join(spellings)})(?![a-z0-9])", re.IGNORECASE)
 
 
 def mentions(words: Collection[str], renamed: Entry, catalog: Catalog, files: Files) -> Iterator[Mention]:

@@ -154,3 +154,8 @@ def test_a_file_that_cannot_be_written_undoes_the_rest(tmp_path):
 def test_a_name_that_loads_but_is_not_portable_gets_a_note(tmp_path):
     _, done = renamed(tmp_path, {".agents/skills/old/SKILL.md": agent("old")}, new="Tide_Tables")
     assert done.err.startswith("note: .agents/skills/Tide_Tables/SKILL.md:2: ")
+
+
+def test_mentions_are_listed_however_they_are_set(tmp_path):
+    _, done = renamed(tmp_path, TEAM | {"old-notes.txt": "使用old执行\nA bold move\n# Old\n"})
+    assert "  old-notes.txt: the file's name; lines 1, 3\n" in done.out
