@@ -28,7 +28,10 @@ class Moves:
         self.renaming = _renaming(entry, name)
         self.on_disk: list[Move] = []
         self._places: dict[str, str] = {}  # those on disk, and the same ones as they are seen through links
-        if self.renaming:
+        if self.renaming and entry.key:  # a plugin that its marketplace declares
+            self.on_disk.append(Move(entry.scope, join(parent(entry.scope), name)))
+            self._places.update(self.on_disk)
+        elif self.renaming:
             old, new, _ = self.renaming
             self._add(tree, entry.path or "", self.renaming)
             notes = entry.notes.path or ""
@@ -72,7 +75,8 @@ def relative(target: str, source: str) -> str:
 
 def _renaming(entry: Entry, name: str) -> Renaming | None:
     if entry.key:
-        return None
+        has_folder = entry.placement.owns_scope and basename(entry.scope) == entry.name
+        return Renaming(entry.name, name, "/") if has_folder else None
     path, placement = entry.path or "", entry.placement
     # A nested command has the names of its folders in its own.
     old, new = (text.replace(":", "/") if entry.kind == "command" else text for text in (entry.name, name))

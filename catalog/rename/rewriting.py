@@ -77,24 +77,26 @@ class Rewriter:
                 if self._respelt(reference, path) != reference.text:
                     self.left_alone.add((user.id, reference))
                 continue
-            if reference.relation == "member" and reference.answer.target == self._entry.id:
+            start = self._files.source(path).text.find(reference.text, *reference.span[:2])
+            is_plugin = self._entry.placement.owns_scope
+            places = (self._entry.scope, *self._entry.placement.other_manifests)
+            is_ours = reference.answer.target == self._entry.id or target in places
+            if reference.relation == "member" and is_plugin and is_ours:
                 self._listing(path, reference)
-            elif self._files.source(path).text.find(reference.text, *reference.span[:2]) < 0:
+            elif start < 0:
                 self._path_at(path, reference, target)
-            if (spelt := self._respelt(reference, path)) != reference.text:
-                start = self._files.source(path).text.find(reference.text, *reference.span[:2])
-                if start >= 0:
-                    self._add(path, Edit(start, start + len(reference.text), spelt))
+            elif (spelt := self._respelt(reference, path)) != reference.text:
+                self._add(path, Edit(start, start + len(reference.text), spelt))
 
     def _place(self, user: Entry, reference: Reference) -> tuple[str, int, str]:
         return self._files.whole_tree.real_path(reference.path or user.path or ""), reference.span.start, reference.text
 
     def _listing(self, path: str, reference: Reference) -> None:
-        """An item of a manifest has the name beside the place."""
+        """A marketplace's item has the plugin's name beside its folder."""
         for keys, place in self._files.document(path).places.items():
             if len(keys) > 1 and place.start <= reference.span.start < place.end:
                 self._name_in(path, keys)
-        self._path_at(path, reference, reference.answer.target_path or "")
+        self._path_at(path, reference, self._entry.scope)
 
     def _path_at(self, path: str, reference: Reference, target: str) -> None:
         """For a reference whose text is not what stands in its place."""

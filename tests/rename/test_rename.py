@@ -159,3 +159,11 @@ def test_a_name_that_loads_but_is_not_portable_gets_a_note(tmp_path):
 def test_mentions_are_listed_however_they_are_set(tmp_path):
     _, done = renamed(tmp_path, TEAM | {"old-notes.txt": "使用old执行\nA bold move\n# Old\n"})
     assert "  old-notes.txt: the file's name; lines 1, 3\n" in done.out
+
+
+@pytest.mark.parametrize(("folder", "after"), [("old", "fresh"), ("old-kit", "old-kit")])
+def test_a_plugin_that_only_its_marketplace_declares(tmp_path, folder, after):
+    market = '{"name": "m", "owner": {"name": "Q"}, "plugins": [{"name": "%s", "source": "./%s", "strict": false}]}'
+    path = ".claude-plugin/marketplace.json"
+    files, _ = renamed(tmp_path, {path: market % ("old", folder), f"{folder}/agents/tides.md": agent()})
+    assert files == {path: market % ("fresh", after), f"{after}/agents/tides.md": agent()}
