@@ -44,7 +44,7 @@ def command(old: str, new: str, dry_run: bool, root: Path) -> None:
     )
     terminal.say(click.style(printable(done), "green", bold=True))
     if planned.mentions:
-        terminal.say(printable(f"\nThese may still mention `{entry.name}`, and are left as they are:"))
+        terminal.say(printable(f"These may still mention `{entry.name}`, and are left as they are:"))
         terminal.say(f"  {printable_path(prefix + one.path)}: {_where(one)}" for one in planned.mentions)
     terminal.say((printable(f"note: {remark}") for remark in planned.remarks), err=True)
     roots.note_subfolder(project, "References in the rest of the repository were not looked for. ")

@@ -24,6 +24,8 @@ class Comparison:
 
     def harms(self, left_alone: Collection[tuple[str, Reference]]) -> Iterator[str]:
         yield from self.new_findings("error", "warning")
+        if self._old.key and (rest := self._after.by_id.get(self._old.id)) and rest is not self._new:
+            yield f"{rest.path}:{rest.span.line}: A part of it would stay under the name `{rest.name}`"
         for entry in self._before.entries:
             if not entry.path:
                 continue

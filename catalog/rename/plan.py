@@ -164,7 +164,7 @@ def _remarks(old: Entry, new: Entry, before: Catalog, after: Catalog, comparison
         for one, other in pairs
     )
     if lost:
-        yield f"The address of {counted(lost, 'page')} changes with no redirect, except in a site built with --base."
+        yield f"In the site, {counted(lost, 'page')} will move with no redirect."
     if changed := [other for one, other in pairs if one.owners != other.owners]:
         yield f"The owners of {changed[0].id} change, since a pattern in CODEOWNERS fits only one of the two paths."
     word = pattern([old.name])

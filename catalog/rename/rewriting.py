@@ -58,8 +58,16 @@ class Rewriter:
         self._name_in(path, entry.placement.keys)
         if not entry.key:
             self._name_in(path, (entry.kind,))
+        elif path.endswith(".toml") and entry.placement.keys[-1:] == (entry.name,):
+            self._table_headers(path, entry.placement.keys)
         for manifest in entry.placement.other_manifests:
             self._name_in(manifest, ())
+
+    def _table_headers(self, path: str, keys: KeyPath) -> None:
+        """In TOML, each inner table and each dotted key repeats the name."""
+        dotted = r"[ \t]*\.[ \t]*".join(f"[\"']?{re.escape(str(key))}[\"']?" for key in keys)
+        for found in re.finditer(rf"^[ \t[]*{dotted}(?=[ \t]*[].=])", self._files.source(path).text, re.MULTILINE):
+            self._write_name(path, *found.span())
 
     def _references(self) -> None:
         found = [(user, one) for user in self._catalog.entries for one in references_of(user) if one.answer.target_path]

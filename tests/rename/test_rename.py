@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support import agent, run, snapshot, write
+from support import agent, git, run, snapshot, write
 
 OLD, NEW = ".claude/agents/old.md", ".claude/agents/fresh.md"
 TEAM = {OLD: agent("old"), ".claude/agents/boss.md": agent("boss", "tools: Agent(old)\n")}
@@ -100,7 +100,7 @@ def test_a_plugin_is_renamed_in_its_marketplace_and_in_prefixes(tmp_path):
     assert files[".claude-plugin/marketplace.json"] == market.replace("old", "fresh")
     assert files["plugins/fresh/.claude-plugin/plugin.json"] == '{"name": "fresh"}'
     assert "Agent(fresh:tides)" in files[".claude/agents/boss.md"]
-    assert "1 page changes with no redirect" in done.err
+    assert "1 page will move with no redirect" in done.err
 
 
 def test_a_server_is_renamed_in_tool_lists(tmp_path):
@@ -167,3 +167,27 @@ def test_a_plugin_that_only_its_marketplace_declares(tmp_path, folder, after):
     path = ".claude-plugin/marketplace.json"
     files, _ = renamed(tmp_path, {path: market % ("old", folder), f"{folder}/agents/tides.md": agent()})
     assert files == {path: market % ("fresh", after), f"{after}/agents/tides.md": agent()}
+
+
+def test_a_servers_inner_tables_go_with_it(tmp_path):
+    settings = '[mcp_servers.old]\ncommand = "x"\n[mcp_servers."old".env]\nA = "b"\n'
+    files, _ = renamed(tmp_path, {".codex/config.toml": settings})
+    assert files == {".codex/config.toml": settings.replace("old", "fresh")}
+
+
+def test_a_permission_rule_that_names_it_is_pointed_out(tmp_path):
+    files, done = renamed(tmp_path, TEAM | {".claude/settings.json": '{"permissions": {"deny": ["Agent(old)"]}}'})
+    assert "Agent(old)" in files[".claude/settings.json"]
+    assert "The permission rule at .claude/settings.json:1 names `old`" in done.err
+
+
+def test_an_entry_of_a_git_source_is_refused(tmp_path):
+    far = write(tmp_path / "far", TEAM)
+    for step in (("init",), ("add", "."), ("commit", "-m", "Start")):
+        git(far, *step)
+    sources = f"site_name: Hub\nplugins:\n  - catalog:\n      sources: [{{name: far, git: '{far.as_uri()}'}}]\n"
+    hub = write(tmp_path / "hub", {"mkdocs.yml": sources})
+    assert run(hub, "fetch").code == 0
+    done = run(hub, "rename", "old", "fresh")
+    assert done.code == 2
+    assert "from the git source `far`" in done.err
