@@ -6,15 +6,18 @@ from typing import NamedTuple
 from catalog import config as configuration
 from catalog.config import Config
 from catalog.model import Catalog, CatalogError
+from catalog.resources import cache_folder
 from catalog.scan import Progress
 from catalog.scan.selection import asked_for
-from catalog.session import analyze
+from catalog.stored_session import stored_session
 from catalog.tree.disk import DiskTree
+from catalog.tree.git import repository_of
 
 
 class Project(NamedTuple):
     root: Path  # the folder that is scanned
     config: Config
+    uses_cache: bool = False
 
     @classmethod
     def open(cls, folder: Path) -> "Project":
@@ -38,8 +41,16 @@ class Project(NamedTuple):
     def tree(self) -> DiskTree:
         return DiskTree(self.root, asked_for(self.config))
 
+    def cache(self) -> Path | None:
+        """Where results may be kept between runs: nowhere that a commit to the scanned repository could write."""
+        folder, root = cache_folder(), (self.config.file.parent if self.config.file else self.root).resolve()
+        top = repository_of(root) or root
+        is_inside = any(place.is_relative_to(top) for place in (folder, folder.resolve()))
+        return None if is_inside or not self.uses_cache else folder
+
     def analyze(self, progress: Progress | None = None) -> Catalog:
-        return analyze(self.tree(), self.config, progress)
+        with stored_session(self.cache(), self.root, "analysis") as session:
+            return session.analyze(self.tree(), self.config, progress)
 
 
 def require_content(catalog: Catalog, root: Path) -> None:

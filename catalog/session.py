@@ -2,8 +2,9 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 
 from catalog.config import Config
 from catalog.dialects.detection import DIALECTS
@@ -18,6 +19,16 @@ from catalog.scan.contents import TreeContents
 from catalog.scan.leftovers import leftovers
 from catalog.syntax.files import Files
 from catalog.tree.base import Tree
+from catalog.tree.memo import Memo, is_same
+
+
+@dataclass
+class Memos:
+    """All that a session keeps."""
+
+    files: Files | None = None
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    pages: Memo | None = None  # what the site made of the catalogue
 
 
 class Session:
@@ -27,28 +38,27 @@ class Session:
     those answers changes. The graph joins all files, so it is drawn afresh from those results.
     """
 
-    def __init__(self, dialects: Dialects = DIALECTS, rules: Mapping[str, Rule] = RULES) -> None:
+    def __init__(
+        self, dialects: Dialects = DIALECTS, rules: Mapping[str, Rule] = RULES, memos: Memos | None = None
+    ) -> None:
         self._dialects = dialects
         self._rules = rules
-        self._files: Files | None = None
+        self.memos = memos or Memos()
+
+    def results_made(self) -> int:
+        return sum(memo.results_made for memo in (self.memos.files, self.memos.pages) if memo)
 
     def analyze(self, tree: Tree, config: Config, progress: Progress | None = None) -> Catalog:
         for own in config.with_sources():
             grading.check_rule_names(own, self._rules)
         policy.check_names(config, self._dialects.hosts)
         tree = with_git_sources(tree, config)
-        if self._files is None:
-            self._files = Files(tree)
+        if self.memos.files is None:
+            self.memos.files = Files(tree)
         else:
-            self._files.move_to(tree)
-        # Analysis builds many objects and no cycles, so looking for cycles meanwhile is time lost.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return self._catalog(self._files, config, progress)
-        finally:
-            if collecting:
-                gc.enable()
+            self.memos.files.move_to(tree)
+        with without_collecting():
+            return self._catalog(self.memos.files, config, progress)
 
     def _catalog(self, files: Files, config: Config, progress: Progress | None) -> Catalog:
         hosts, rules = self._dialects.hosts, self._rules
@@ -57,7 +67,9 @@ class Session:
             _without_powers_of_dead_links(found.entries, files), files, config, hosts, found.selection.ignoring
         )
         left = leftovers(entries, [*found.findings, *found.skipped], files, found.selection, self._dialects)
-        by_id = {entry.id: entry for entry in entries}
+        if self.memos.pages:  # an entry that is the very same object is quickly seen to be unchanged
+            entries = [old if is_same(old := self.memos.entries.get(new.id, new), new) else new for new in entries]
+        by_id = self.memos.entries = {entry.id: entry for entry in entries}
         graph = Graph(
             entries=entries,
             by_id=by_id,
@@ -93,6 +105,18 @@ class Session:
             listing_budgets={name: host.listing for name, host in hosts.items() if host.listing},
             rules={rule.id: rule.page for rule in rules.values()},
         )
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """We build many objects and few cycles, so looking for cycles meanwhile is time lost."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def with_git_sources(tree: Tree, config: Config) -> Tree:

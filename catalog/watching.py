@@ -1,6 +1,7 @@
 """A catalogue that follows the disk, for a process that outlives an edit: `serve`, `mkdocs serve` and `mcp`."""
 
 import atexit
+import contextlib
 import shutil
 import tempfile
 import threading
@@ -15,7 +16,7 @@ from catalog.scan import Progress
 from catalog.session import Session
 from catalog.tree.disk import DiskTree
 
-_PAUSE = 0.4
+_PAUSE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Snapshot:
 
 class Watched:
     def __init__(self) -> None:
-        self._session = Session()
+        self.session = Session()
         self._lock = threading.Lock()
         self._last: tuple[object, Snapshot] | None = None
 
@@ -38,7 +39,7 @@ class Watched:
             # Taken before the files are read, so that an edit during the reading shows next time.
             state = project, tree.state()
             if self._last is None or self._last[0] != state:
-                self._last = state, Snapshot(project, tree, self._session.analyze(tree, project.config, progress))
+                self._last = state, Snapshot(project, tree, self.session.analyze(tree, project.config, progress))
             return self._last[1]
 
 
@@ -47,6 +48,7 @@ def signal_edits(project: Project, watch_folder: Callable[[str], None]) -> None:
     signal_file = Path(tempfile.mkdtemp(prefix="catalog-"), "changed")
     atexit.register(shutil.rmtree, signal_file.parent, ignore_errors=True)
     watch_folder(str(signal_file.parent))
+    stirred = _stirrings(project.root)
 
     def poll(seen: object) -> None:
         while True:
@@ -54,9 +56,32 @@ def signal_edits(project: Project, watch_folder: Callable[[str], None]) -> None:
             if (now := _state(project)) != seen:
                 seen = now
                 signal_file.write_text(str(started))
-            time.sleep(max(_PAUSE, 4 * (time.monotonic() - started)))
+            took = time.monotonic() - started
+            time.sleep(took)  # a folder that never rests must not take a whole core
+            # The poll is for where no events come, as on some shared folders.
+            stirred.wait(max(_PAUSE, 20 * took))
+            stirred.clear()
 
     threading.Thread(target=poll, args=(_state(project),), daemon=True).start()
+
+
+def _stirrings(root: Path) -> threading.Event:
+    """Set as soon as the system tells of a change below the root."""
+    from watchdog import events
+    from watchdog.observers import Observer
+
+    stirred = threading.Event()
+
+    class Handler(events.FileSystemEventHandler):
+        def on_any_event(self, event: events.FileSystemEvent) -> None:
+            if event.event_type in ("created", "deleted", "modified", "moved"):
+                stirred.set()
+
+    observer = Observer()
+    observer.schedule(Handler(), str(root), recursive=True)
+    with contextlib.suppress(OSError):  # the system limits how many folders are watched
+        observer.start()
+    return stirred
 
 
 def _state(project: Project) -> object:

@@ -4,6 +4,7 @@ import click
 
 from catalog.cli import roots, terminal
 from catalog.reports import text
+from catalog.stored_session import stored_session
 
 
 @click.command("build")
@@ -20,15 +21,17 @@ def command(root: Path, out: Path | None, site_url: str | None, strict: bool, ba
     if site_url and not site_url.startswith(("http://", "https://")):
         raise click.UsageError("--site-url must be a full address, such as https://example.org/agents/.")
     project = roots.open_project(root)
-    with terminal.progress() as progress:
-        catalog = project.analyze(progress)
+    with terminal.progress() as progress, stored_session(project.cache(), project.root, "site") as session:
+        catalog = session.analyze(project.tree(), project.config, progress)
         roots.require_content(catalog, project)
         report = None
         if base is not None:
             from catalog.diff import base_catalog, compare
 
             report = compare(base_catalog(project, base), catalog)
-        built = build_site(project, catalog, out, site_url or None, report, progress, hooks=not no_hooks)
+        built = build_site(
+            project, catalog, out, site_url or None, report, progress, hooks=not no_hooks, memos=session.memos
+        )
     if built.left_out:
         terminal.say(
             text.printable(f"note: --no-hooks ignored these parts of mkdocs.yml: {'; '.join(built.left_out)}."),

@@ -27,6 +27,7 @@ _COMMANDS = (
     "init",
     "mcp",
 )
+_CACHING = ("build", "serve", "check", "list", "show", "search", "resolve", "prompt", "port", "rename")
 # What other tools call these jobs.
 _SYNONYMS = {
     "lint": "check",
@@ -60,7 +61,11 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             meant = _closest_command(cmd_name)
             ctx.fail(f"No such command '{cmd_name}'." + (f" Did you mean '{meant}'?" if meant else ""))
+        from catalog.cli.terminal import no_cache_option
+
         command: click.Command = import_module(f"{__package__}.{cmd_name}").command
+        if cmd_name in _CACHING and not any(option.name == "no_cache" for option in command.params):
+            no_cache_option(command)
         return command
 
 

@@ -8,6 +8,8 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
+import click
+
 from catalog import project as projects
 from catalog.cli import terminal
 from catalog.model import SITE_MARKER, Catalog, CatalogError, Finding
@@ -20,7 +22,8 @@ def open_project(folder: Path) -> Project:
     # A site holds each prompt as Markdown, which would be taken for definitions.
     if (folder / SITE_MARKER).is_file():
         raise CatalogError(f"{folder.resolve()} is a site that catalog built. Give the folder that it was built from.")
-    return Project.open(folder)
+    context = click.get_current_context(silent=True)
+    return Project.open(folder)._replace(uses_cache=not (context and context.meta.get(terminal.NO_CACHE)))
 
 
 def prefix(project: Project) -> str:

@@ -9,6 +9,7 @@ import click
 from catalog.cli import roots, terminal
 from catalog.model import CatalogError
 from catalog.reports import text
+from catalog.session import without_collecting
 from catalog.watching import Watched, signal_edits
 
 _LOOPBACK = "127.0.0.1"
@@ -28,12 +29,21 @@ def command(root: Path, port: int, open_browser: bool) -> None:
     watched, moved = Watched(), MovedPages()
     with tempfile.TemporaryDirectory(prefix="catalog-") as folder:
 
+        @without_collecting()
         def build() -> None:
             project = roots.open_project(root)
             with terminal.progress() as progress:
                 catalog = watched.current(project, progress).catalog
                 roots.require_content(catalog, project)
-                built = build_site(project, catalog, Path(folder), server.url, progress=progress, moved=moved)
+                built = build_site(
+                    project,
+                    catalog,
+                    Path(folder),
+                    server.url,
+                    progress=progress,
+                    moved=moved,
+                    memos=watched.session.memos,
+                )
             terminal.say((f"warning: {text.printable(warning)}" for warning in built.warnings), err=True)
             terminal.say(f"{time.strftime('%X')} {' '.join(text.summary(catalog, catalog.findings))}", err=True)
 
@@ -43,7 +53,8 @@ def command(root: Path, port: int, open_browser: bool) -> None:
             except (CatalogError, OSError) as error:
                 terminal.complain(f"{error}\nThe last good site is still being served.")
 
-        server = LiveReloadServer(rebuild, _LOOPBACK, port, folder)
+        server = LiveReloadServer(rebuild, _LOOPBACK, port, folder, polling_interval=0.02)  # it polls one file
+        server.build_delay = 0.02
         server.error_handler = lambda code: _error_page(Path(folder), code)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the temporary site is removed then too
         try:

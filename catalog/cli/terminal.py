@@ -19,6 +19,15 @@ if TYPE_CHECKING:
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 root_option = click.option("--root", type=FOLDER, default=".", metavar="DIR", help="The folder to scan.  [default: .]")
+NO_CACHE = "catalog.no_cache"
+no_cache_option = click.option(
+    "--no-cache",
+    is_flag=True,
+    expose_value=False,
+    envvar="CATALOG_NO_CACHE",
+    callback=lambda context, _, value: context.meta.update({NO_CACHE: value}),
+    help="Neither read nor write the results of earlier runs.",
+)
 strict_option = click.option("--strict", is_flag=True, help="Exit with 1 on warnings as well as errors.")
 
 

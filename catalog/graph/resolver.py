@@ -82,7 +82,7 @@ class Resolver:
         if reference.severity is None:
             return None
         path, offset = reference.path or entry.path or "", reference.span.start
-        if reference.outside_code and self._files.in_code(path, offset):
+        if reference.outside_code and self._files.once(Files.in_code, path, offset):
             return None
         miss = self._suggester.explain(reference, entry)
         if reference.if_near and not miss.suggestions:

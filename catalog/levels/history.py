@@ -13,7 +13,7 @@ def recent_commits(catalog: Catalog) -> dict[str, list[Commit]]:
     found = {}
     for identifier, own in paths.items():
         if commits := dict.fromkeys(commit for path in own for commit in by_path.get(path, ())):
-            found[identifier] = sorted(commits, key=lambda commit: -commit.time)[: limits.COMMITS_SHOWN]
+            found[identifier] = sorted(commits, key=lambda commit: -commit.committed)[: limits.COMMITS_SHOWN]
     return found
 
 

@@ -15,6 +15,7 @@ class Commit(NamedTuple):
     id: str
     author: str
     subject: str
+    committed: int  # the time by which commits are ordered, since an author's may be long before
 
 
 class Checkout(NamedTuple):

@@ -25,6 +25,7 @@ from catalog.plugin.moves import MovedPages
 from catalog.project import Project
 from catalog.reports import json_output
 from catalog.scan import Progress
+from catalog.session import Memos
 from catalog.site import downloads, feeds
 from catalog.site.assembly import Site
 from catalog.site.destination import Destination, mark, stamps
@@ -47,6 +48,7 @@ class Job(NamedTuple):
     catalog: Catalog
     destination: Destination
     workers: Workers
+    memos: Memos
     report: "Report | None" = None
     progress: Progress | None = None
     moved: MovedPages | None = None  # while serving
@@ -103,7 +105,9 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
             return
         with _reported():
             catalog = (self._watched or Watched()).current(self._project).catalog
-        self._job = Job(self._project, catalog, Destination(Path(config.site_dir)), Workers(), moved=self._moved)
+        # MkDocs empties the site each time, so every page is composed, and remembering them would gain nothing.
+        destination = Destination(Path(config.site_dir), self._project._replace(uses_cache=True).cache())
+        self._job = Job(self._project, catalog, destination, Workers(), Memos(), moved=self._moved)
         if sys.getfilesystemencoding() != "utf-8" and not "".join(e.path or "" for e in catalog.entries).isascii():
             log.warning("catalog: This locale garbles file names, and so changes URLs. Set PYTHONUTF8=1 for MkDocs.")
         log.info(
@@ -124,7 +128,10 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
             has_changes = job.report is not None
             settings = site_settings.settings(job.project, job.catalog, config, files, has_changes=has_changes)
             self._site = Site(
-                site_settings.context(job.project, job.catalog, config, pinned=has_changes), settings, job.report
+                site_settings.context(job.project, job.catalog, config, pinned=has_changes),
+                settings,
+                job.memos,
+                job.report,
             )
             if job.moved:
                 self._site.redirects += job.moved.redirects(job.catalog, generated.taken(self._site, files))

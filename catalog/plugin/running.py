@@ -21,6 +21,7 @@ from catalog.plugin import CatalogPlugin, Job, without_hooks
 from catalog.plugin.moves import MovedPages
 from catalog.project import Project
 from catalog.scan import Progress
+from catalog.session import Memos
 from catalog.site.destination import replacing
 from catalog.site.settings import DEFAULT_NAME
 from catalog.site.workers import Workers
@@ -50,6 +51,7 @@ def build_site(
     report: "Report | None" = None,
     progress: Progress | None = None,
     *,
+    memos: Memos | None = None,
     hooks: bool = True,
     moved: MovedPages | None = None,
 ) -> Built:
@@ -63,12 +65,15 @@ def build_site(
             raise CatalogError(
                 f"{out} is inside `docs_dir`, so it would be published into itself. Give another folder with --out."
             )
-        with replacing(out, (project.root, Path(config.docs_dir))) as destination, Workers() as workers:
+        with (
+            replacing(out, (project.root, Path(config.docs_dir)), project.cache()) as destination,
+            Workers() as workers,
+        ):
             config.site_dir = str(destination.folder)
             plugin = next((plugin for plugin in config.plugins.values() if isinstance(plugin, CatalogPlugin)), None)
             if not plugin:
                 raise CatalogError(f"{project.config.file}: the catalog plugin is switched off. Remove `enabled`.")
-            plugin.given = Job(project, catalog, destination, workers, report, progress, moved)
+            plugin.given = Job(project, catalog, destination, workers, memos or Memos(), report, progress, moved)
             plugin.own_docs = config.docs_dir != os.path.abspath(empty)
             plugin.trusted = hooks
             config.plugins.on_startup(command="build", dirty=False)

@@ -77,16 +77,21 @@ def _is_opened(files: Files, path: str, home: re.Match[str]) -> bool:
 
 
 def _personal_paths(graph: Graph) -> Iterator[Finding]:
+    hosts = tuple(graph.hosts)
     for path in dict.fromkeys(entry.path for entry in graph.entries if entry.path and ".local." not in entry.path):
-        source = graph.files.source(path)
-        for prefix, separator in _HOMES if source.has("Users") or source.has("/home/") else ():
-            if source.has(prefix):
-                lead = _BEFORE_HOME if prefix[0] == "/" else "[A-Za-z]"
-                pattern = rf"{lead}{re.escape(prefix)}(\w[\w.-]*+){re.escape(separator)}"
-                for match in re.finditer(pattern, secrets.mask(source.text)):
-                    if not _NOBODY.fullmatch(match[1]) and match[1] not in graph.hosts:
-                        severity: Severity | None = None if _is_opened(graph.files, path, match) else "note"
-                        yield Finding.of(_PERSONAL.about(Detail(match[0])), path, source.span(*match.span()), severity)
+        yield from graph.files.once(_personal_paths_in, path, hosts)
+
+
+def _personal_paths_in(files: Files, path: str, hosts: tuple[str, ...]) -> list[Finding]:
+    source, found = files.source(path), []
+    for prefix, separator in _HOMES if source.has("Users") or source.has("/home/") else ():
+        lead = _BEFORE_HOME if prefix[0] == "/" else "[A-Za-z]"
+        pattern = rf"{lead}{re.escape(prefix)}(\w[\w.-]*+){re.escape(separator)}"
+        for match in re.finditer(pattern, secrets.mask(source.text)) if source.has(prefix) else ():
+            if not _NOBODY.fullmatch(match[1]) and match[1] not in hosts:
+                severity: Severity | None = None if _is_opened(files, path, match) else "note"
+                found.append(Finding.of(_PERSONAL.about(Detail(match[0])), path, source.span(*match.span()), severity))
+    return found
 
 
 DUPLICATE_NAME = _rule(

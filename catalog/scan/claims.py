@@ -181,7 +181,7 @@ def _report_strays(claims: Claims, loose: list[str], files: Files, selection: Se
             or (path.endswith(".md") and basename(parent(path)) in ("agents", "subagents"))
         )
         blank = expected and not files.source(path).text.strip()
-        failure = files.failure(path) if files.was_opened(path) else None
+        failure = files.once(Files.failure, path) if files.was_opened(path) else None  # kept, unlike the text
         garbled = expected and "description" in files.source(path).text[:500] and files.document(path).problem
         if not (failure or blank or garbled or among_agents) or is_documentation(path) or selection.reason(path):
             continue

@@ -28,13 +28,17 @@ def attach(entries: list[Entry], files: Files, selection: Selection, findings: l
     defined = {entry.path for entry in entries}
     done = []
     for entry in entries:
-        paths = [
+        paths = (
             path for path in _paths(entry, files) if path not in defined and not _is_private(path, files, selection)
-        ]
-        documents = tuple(files.once(_document, path, _home(entry)) for path in paths if not files.failure(path))
-        done.append(replace(entry, documents=documents) if documents else entry)
-        if documents or entry.placement.stands_for_folder:
-            findings += _unreported_faults(done[-1], files)
+        )
+        read = [one for path in paths if (one := files.once(_read, path, _home(entry)))]
+        done.append(replace(entry, documents=tuple(document for document, _ in read)) if read else entry)
+        if faults := [fault for _, own in read for fault in own]:
+            # A dialect may have judged some of these links already.
+            judged = {(one.path, one.span.start) for one in entry.references}
+            findings += (replace(one, entry=entry.id) for one in faults if (one.path, one.span.start) not in judged)
+        if entry.path and entry.placement.stands_for_folder:  # and it has judged the files that a skill links to
+            findings += files.once(_dead_anchors, entry.path, _home(entry))
     return done
 
 
@@ -67,18 +71,15 @@ def _paths(entry: Entry, files: Files) -> Iterator[str]:
         yield from filter(files.tree.is_file, (join(entry.scope, name) for name in names))
 
 
-def _unreported_faults(entry: Entry, files: Files) -> Iterator[Finding]:
-    """A dialect may have judged some of these links already, and has judged the files that the definition links to."""
-    judged = {(one.path or entry.path, one.span.start) for one in entry.references}
-    for path in (document.path for document in entry.documents):
-        faults = (*files.once(_dead_links, path, _home(entry)), *files.once(_dead_anchors, path, _home(entry)))
-        yield from (replace(one, entry=entry.id) for one in faults if (path, one.span.start) not in judged)
-    if entry.path and entry.placement.stands_for_folder:
-        yield from files.once(_dead_anchors, entry.path, _home(entry))
-
-
 def _home(entry: Entry) -> str:
     return entry.scope if entry.placement.owns_scope else parent(entry.path or "")
+
+
+def _read(files: Files, path: str, home: str) -> tuple[Document, tuple[Finding, ...]] | None:
+    if files.failure(path):
+        return None
+    document = _document(files, path, home)
+    return document, (*_dead_links(files, document), *_dead_anchors(files, path, home))
 
 
 def _document(files: Files, path: str, home: str) -> Document:
@@ -97,9 +98,10 @@ def _target(files: Files, source: str, home: str, link: str) -> str:
     return next((path for path in found if path is not None), "")
 
 
-def _dead_links(files: Files, path: str, home: str) -> tuple[Finding, ...]:
+def _dead_links(files: Files, document: Document) -> tuple[Finding, ...]:
+    path = document.path
     source, found = files.source(path), []
-    dead = {written for written, target in files.once(_document, path, home).links if not target}
+    dead = {written for written, target in document.links if not target}
     for link in markdown.relative_links(source.text) if dead else ():
         place = join(parent(path), link.path)
         is_a_file = "." in basename(link.path).strip(".") and not is_placeholder(link.path) and not leaves_root(place)

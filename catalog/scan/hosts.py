@@ -18,7 +18,7 @@ def assign_hosts(entries: list[Entry], files: Files, dialects: Dialects) -> list
         siblings = manifests.get(entry.scope, [])
         if not any(entry is one for one in siblings):
             shipping = _shipping(entry, siblings, files, dialects)
-            called = _with_calls(entry, shipping, files, dialects)
+            called = _with_calls(entry, shipping, dialects)
             done.append(_with_hosts(called, _loaders(entry, shipping, dialects)))
         elif entry is siblings[0]:
             done.append(_merged(*siblings))
@@ -53,11 +53,11 @@ def _shipping(entry: Entry, plugins: list[Entry], files: Files, dialects: Dialec
     return shipping
 
 
-def _with_calls(entry: Entry, plugins: list[Entry], files: Files, dialects: Dialects) -> Entry:
+def _with_calls(entry: Entry, plugins: list[Entry], dialects: Dialects) -> Entry:
     for plugin in plugins if entry.kind == "skill" else ():
         host = dialects.hosts[plugin.dialect]
         if host.plugins.skill_call and entry.path and host.name != entry.dialect:
-            name = files.recovered(entry.path).text("name") or entry.name
+            name = next((one.value for one in entry.settings if one.key == "name" and one.value), entry.name)
             text = host.plugins.skill_call.format(plugin=plugin.name, skill=name)
             calls = (*entry.usage.invocations, Invocation(f"In {host.label}, with the plugin", text))
             entry = replace(entry, usage=entry.usage._replace(invocations=calls))

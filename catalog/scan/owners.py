@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from catalog.model import Entry
+from catalog.model import Entry, KeyPath
 from catalog.scan.gitignore import IgnoreFile
 from catalog.syntax.files import Files
 from catalog.tree.history import without_addresses
@@ -38,7 +38,11 @@ def assign_owners(entries: list[Entry], files: Files) -> list[Entry]:
 
 
 def _maker(entry: Entry, files: Files) -> tuple[str, ...]:
-    document, keys = files.document(entry.path or ""), entry.placement.keys
+    return files.once(_author, entry.path or "", entry.placement.keys)
+
+
+def _author(files: Files, path: str, keys: KeyPath) -> tuple[str, ...]:
+    document = files.document(path)
     names = (document.text(*keys, key, "name") or document.text(*keys, key) for key in ("author", "owner"))
     name = next(filter(None, names), "")
     name = without_addresses(re.sub(r"\s*[<(][^>)]*[@/][^>)]*[>)]", "", name[:200])).strip()

@@ -5,20 +5,17 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from functools import cache
-from importlib import import_module
 from pathlib import Path
 
-from catalog.resources import cache_folder
+from catalog.resources import code_version
 
 MOST_BYTES = 400 * 1024 * 1024
-_LIBRARIES = ("jinja2", "markdown_it", "pygments")
 _serialized = json.JSONEncoder(check_circular=False, default=repr).encode  # far quicker than repr
 
 
 def digest(*values: object) -> str:
     """For strings, numbers, and tuples, lists and dictionaries of them."""
-    made = hashlib.sha256(_code_digest().encode())
+    made = hashlib.sha256(code_version().encode())
     for value in values:
         data = (value if isinstance(value, str) else _serialized(value)).encode("utf-8", "surrogatepass")
         made.update(b"%d:" % len(data))
@@ -26,25 +23,16 @@ def digest(*values: object) -> str:
     return made.hexdigest()[:32]
 
 
-@cache
-def _code_digest() -> str:
-    """Changes with our code and with the libraries that render, even where a version number does not."""
-    package = Path(__file__).parent.parent
-    made = hashlib.sha256(repr([import_module(name).__version__ for name in _LIBRARIES]).encode())
-    made.update(import_module("Stemmer").version().encode())
-    for part in (".", "site", "levels", "search", "text"):
-        for file in sorted((package / part).glob("*.py")):
-            made.update(file.read_bytes())
-    return made.hexdigest()
-
-
 class Cache:
     """New values are stored when the `with` block ends."""
 
-    def __init__(self) -> None:
-        self._file = cache_folder() / "results.sqlite"
+    def __init__(self, folder: Path | None) -> None:
+        """With no folder, nothing is kept."""
+        self._file = (folder or Path()) / "results.sqlite"
         self._fresh: dict[str, bytes] = {}
         self._database: sqlite3.Connection | None = None
+        if folder is None:
+            return
         try:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._database = sqlite3.connect(self._file, timeout=5)

@@ -21,8 +21,9 @@ _MARKER_TITLE = "# Made by `catalog build`, which replaces the files listed here
 class Destination:
     """`standing` gives the key of each file of the last site that is still as it was written."""
 
-    def __init__(self, folder: Path, standing: Mapping[str, str] | None = None) -> None:
+    def __init__(self, folder: Path, cache: Path | None, standing: Mapping[str, str] | None = None) -> None:
         self.folder = folder
+        self.cache = cache  # where results are kept between builds, if anywhere
         self.keys: dict[str, str] = {}
         self._standing = standing or {}
 
@@ -68,7 +69,7 @@ def stamps(folder: Path) -> dict[str, str]:
 
 
 @contextlib.contextmanager
-def replacing(out: Path, sources: Iterable[Path]) -> Iterator[Destination]:
+def replacing(out: Path, sources: Iterable[Path], cache_folder: Path | None) -> Iterator[Destination]:
     """If the block fails, `out` stays as it was."""
     out = out.resolve()
     with _only_builder(out):
@@ -78,10 +79,10 @@ def replacing(out: Path, sources: Iterable[Path]) -> Iterator[Destination]:
         try:
             mark(stage, ())  # so that no scan takes what a killed build left for definitions
             before = stamps(out)
-            with Cache() as cache:
+            with Cache(cache_folder) as cache:
                 ledger = json.loads(cache.get(ledger_key) or "{}")
             destination = Destination(
-                stage, {path: key for path, (key, stamp) in ledger.items() if before.get(path) == stamp}
+                stage, cache_folder, {path: key for path, (key, stamp) in ledger.items() if before.get(path) == stamp}
             )
             try:
                 yield destination
@@ -92,7 +93,7 @@ def replacing(out: Path, sources: Iterable[Path]) -> Iterator[Destination]:
                 ) from error
             with _uninterrupted():
                 after = before | _move_in(destination, out, before)
-            with Cache() as cache:
+            with Cache(cache_folder) as cache:
                 cache.put(ledger_key, json.dumps({path: (key, after[path]) for path, key in destination.keys.items()}))
         finally:
             shutil.rmtree(stage, ignore_errors=True)

@@ -21,7 +21,7 @@ def write_downloads(context: Context, destination: Destination, prefix: str) -> 
     catalog, contents = context.catalog, context.catalog.contents
     copies = context.bundles.image_files()
     digests = {}
-    with Cache() as cache:
+    with Cache(destination.cache) as cache:
         for identifier, download in context.downloads.by_id.items():
             if download.files:
                 digests[identifier] = _write_archive(

@@ -1,7 +1,7 @@
 """An entry's page, and the redirects from where it used to be."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from catalog.levels import LEVELS, Context, compose
@@ -38,7 +38,12 @@ def trail(entry: Entry, context: Context) -> tuple[Link, ...]:
     )
 
 
-def entry_data(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> dict[str, object]:
+def filled_page(context: Context, identifier: str, mark: Mark | None) -> Page:
+    entry = context.catalog.by_id[identifier]
+    return entry_page(entry)._replace(data=_data(entry, context, mark))
+
+
+def _data(entry: Entry, context: Context, mark: Mark | None) -> dict[str, object]:
     own = Counter(finding.severity for finding in context.catalog.findings_of.get(entry.id, ()))
     return {
         "subtitle": entry.title if words(entry.title) != words(entry.name) else "",
@@ -52,7 +57,7 @@ def entry_data(entry: Entry, context: Context, marks: Mapping[str, Mark]) -> dic
         "errors": own["error"],
         "warnings": own["warning"],
         "faulty_dependencies": len(context.faulty_dependencies.get(entry.id, ())),
-        "mark": marks.get(entry.id),
+        "mark": mark,
         "session_tokens": context.plugin_costs.get(entry.id, 0),
         "levels": {level: compose(entry, level, context) for level in LEVELS},
     }

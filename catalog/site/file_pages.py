@@ -1,7 +1,5 @@
 """A page for each bundled document, script and image, beside the tree of its entry's files."""
 
-from collections.abc import Iterator
-
 from catalog.levels import Context, belongings
 from catalog.levels.blocks import Prose
 from catalog.levels.bundles import Shown, name_in
@@ -15,16 +13,19 @@ from catalog.tree.paths import basename
 _LANGUAGES = {"mjs": "js", "cjs": "js", "rs": "rust", "kt": "kotlin", "h": "c", "xsd": "xml", "pl": "perl"}
 
 
-def file_pages(context: Context) -> Iterator[tuple[Page, Shown]]:
-    """Without their data, as with entries."""
-    for shown in context.bundles.files.values():
-        if shown.page:
-            size = len(shown.document.text) if shown.document else context.catalog.contents.facts(shown.path).size
-            description = f"{name_in(shown.owner, shown.path)}, which comes with {shown.owner.name}."
-            yield Page(shown.page, basename(shown.path), "file", {}, BROWSE, description, 4_000 + size), shown
+def file_page(shown: Shown, context: Context) -> Page:
+    """Without its data, as with entries."""
+    size = len(shown.document.text) if shown.document else context.catalog.contents.facts(shown.path).size
+    description = f"{name_in(shown.owner, shown.path)}, which comes with {shown.owner.name}."
+    return Page(shown.page, basename(shown.path), "file", {}, BROWSE, description, 4_000 + size)
 
 
-def file_data(shown: Shown, context: Context) -> dict[str, object]:
+def filled_page(context: Context, path: str) -> Page:
+    shown = context.bundles.files[path]
+    return file_page(shown, context)._replace(data=_data(shown, context))
+
+
+def _data(shown: Shown, context: Context) -> dict[str, object]:
     owner, image = shown.owner, context.bundles.image(shown.path)
     findings = (one for one in context.catalog.findings_of.get(owner.id, ()) if one.path == shown.path)
     return {

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from catalog.levels import LEVELS
 from catalog.levels.as_markdown import to_markdown
 from catalog.levels.blocks import Link, Prose, Text
 from catalog.model import CAPABILITIES, CatalogError
@@ -102,13 +103,15 @@ def _plain(text: str) -> str:
 
 
 def outputs(page: Page) -> list[str]:
-    return [page.url, *(pages.level_url(page.url, level) for level in page.data.get("levels", ()))]
+    return [page.url, *(pages.level_url(page.url, level) for level in LEVELS if page.template == "entry")]
 
 
-def write_pages(settings: Settings, revision: str, folder: Path, batch: Sequence[Page]) -> None:
+def write_pages(
+    settings: Settings, revision: str, folder: Path, cache_folder: Path | None, batch: Sequence[Page]
+) -> None:
     """`revision` changes with the templates, which a server may have loaded before an edit."""
     templates = _templates(settings.template_folders, revision)
-    with Cache() as cache:
+    with Cache(cache_folder) as cache:
         for page in batch:
             try:
                 html = _html(page, settings, templates, cache)
@@ -123,7 +126,7 @@ def write_pages(settings: Settings, revision: str, folder: Path, batch: Sequence
 
 
 def page_html(page: Page, settings: Settings, revision: str) -> str:
-    with Cache() as cache:
+    with Cache(None) as cache:
         return _html(page, settings, _templates(settings.template_folders, revision), cache)
 
 

@@ -1,5 +1,6 @@
 """A tree seen as text and data, each file decoded and parsed once."""
 
+from collections.abc import Callable
 from typing import Any
 
 from catalog.syntax import header, json, toml, yaml
@@ -28,6 +29,13 @@ class Files(TreeMemo):
         """Free the text of a file that is unlikely to be asked for again."""
         for form in (_source, _document, _recovered):
             self.release(form, path)
+
+    def is_worth_storing(self, function: Callable[..., object], value: object) -> bool:
+        """A file's whole text is large, may hold secrets, and is quickly read again."""
+        is_text = function in (_source, _document, _recovered, _code_map) or (
+            isinstance(value, str) and len(value) > 200
+        )
+        return not is_text and super().is_worth_storing(function, value)
 
     def document(self, path: str) -> Document:
         """A data file by its extension, or the header of any other file."""

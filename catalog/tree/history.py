@@ -21,7 +21,7 @@ _LOG = (
     *("log", "-z", "--name-status", "--find-renames", "--root", "--date-order", "--encoding=UTF-8"),
     *("--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-follow", "--no-relative", "--no-color"),
     f"--max-count={limits.COMMITS_READ}",
-    f"--format={_START}%H%x00%P%x00%at%x00%aN%x00%s",
+    f"--format={_START}%H%x00%P%x00%at%x00%ct%x00%aN%x00%s",
 )
 _ADDRESS = re.compile(r"(?<=[\w.+\]-])@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
 
@@ -58,10 +58,10 @@ def _changes(top: Path, prefix: str, head: str) -> Generator[tuple[Commit, str, 
         try:
             for field in fields:
                 if (field := field.lstrip("\n")).startswith(_START):
-                    parents, time, author, subject = (next(fields, "") for _ in range(4))
+                    parents, time, committed, author, subject = (next(fields, "") for _ in range(5))
                     if is_shallow and not parents:
                         return  # the clone is cut here, so this commit seems to have added every file
-                    commit = Commit(int(time or 0), field[1:], _shown(author), _shown(subject))
+                    commit = Commit(int(time or 0), field[1:], _shown(author), _shown(subject), int(committed or 0))
                 elif field:
                     old = next(fields, "")
                     new = next(fields, "") if field[0] in "RC" else old

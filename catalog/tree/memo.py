@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-_FORGOTTEN: Any = object()
+_FORGOTTEN: Any = NotImplemented  # no function gives it, and it is the same object in every process
 
 
 class _Result:
@@ -28,6 +28,7 @@ class Memo:
     def __init__(self) -> None:
         self._results: dict[Hashable, _Result] = {}
         self._round = 1
+        self.results_made = 0  # in this process, observations aside
         self._asking: dict[_Result, None] | None = None  # what the function that is running has asked for, in order
 
     def once(self, function: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
@@ -44,6 +45,35 @@ class Memo:
         """The world may have changed. What the last round did not need is dropped."""
         self._results = {key: result for key, result in self._results.items() if result.checked_in == self._round}
         self._round += 1
+
+    def __getstate__(self) -> object:
+        """The results of this round, in flat rows, which load far sooner than the objects would."""
+        results = [result for result in self._results.values() if result.checked_in == self._round]
+        numbers = {result: number for number, result in enumerate(results)}
+        return self._round, [
+            (
+                result.function,
+                result.arguments,
+                result.is_observed,
+                result.value if self.is_worth_storing(result.function, result.value) else _FORGOTTEN,
+                result.changed_in,
+                tuple([numbers.get(asked, -1) for asked in result.asked]),
+            )
+            for result in results
+        ]
+
+    def __setstate__(self, state: tuple[int, list[tuple[Any, ...]]]) -> None:
+        Memo.__init__(self)
+        self._round, rows = state
+        results = [_Result(row[0], row[1], row[2]) for row in rows]
+        for result, (function, arguments, _, value, changed_in, asked) in zip(results, rows, strict=True):
+            result.value, result.changed_in = value, changed_in
+            if -1 not in asked:  # otherwise something that it asked for has raised, and it is made again
+                result.asked, result.checked_in = tuple([results[number] for number in asked]), self._round
+            self._results[function, arguments] = result
+
+    def is_worth_storing(self, function: Callable[..., object], value: object) -> bool:
+        return True
 
     def was_needed(self, function: Callable[..., object], *arguments: Hashable) -> bool:
         result = self._results.get((function, arguments))
@@ -70,7 +100,8 @@ class Memo:
         if not result.checked_in or result.is_observed or not self._still_holds(result):
             before, result.checked_in = result.value, 0  # so that a function that raises is tried again
             result.value = self._run(result)
-            if not _is_same(before, result.value):
+            self.results_made += not result.is_observed
+            if not is_same(before, result.value):
                 result.changed_in = self._round
         result.checked_in = self._round
 
@@ -87,6 +118,8 @@ class Memo:
         return True
 
     def _run(self, result: _Result) -> Any:
+        if result.is_observed:  # it asks nothing of the memo
+            return result.function(self, *result.arguments)
         outer, self._asking = self._asking, {}
         try:
             return result.function(self, *result.arguments)
@@ -97,6 +130,16 @@ class Memo:
             result.asked, self._asking = tuple(self._asking), outer
 
 
-def _is_same(old: object, new: object) -> bool:
+def is_same(old: Any, new: Any) -> bool:
     """`==` alone takes `true` for `1`, and ignores the order of keys."""
-    return old is new or (old == new and repr(old) == repr(new))
+    if old is new:
+        return True
+    if type(old) is not type(new):
+        return False
+    if isinstance(old, tuple | list):
+        return len(old) == len(new) and all(map(is_same, old, new))
+    if isinstance(old, dict):
+        return is_same([*old.items()], [*new.items()])
+    if hasattr(old, "__dataclass_fields__"):
+        return all(is_same(getattr(old, name), getattr(new, name)) for name in old.__dataclass_fields__)
+    return bool(old == new)

@@ -19,6 +19,9 @@ class TreeMemo(Memo):
         self._tree = tree
         self.next_round()
 
+    def is_worth_storing(self, function: Callable[..., object], value: object) -> bool:
+        return not isinstance(value, Tree)
+
     @property
     def tree(self) -> "RecordedTree":
         return RecordedTree(self)

@@ -21,7 +21,7 @@ LAYERS = (
     "rules",
     "dialects",
     "scan graph",
-    "session project sources watching",
+    "session stored_session project sources watching",
     "levels diff fix rename port scaffold discovery",
     "site",
     "reports",

@@ -11,6 +11,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support import REPOSITORY, agent, run, snapshot, write
 
+from catalog.resources import cache_folder
 from catalog.site import cache, workers
 
 NAMES = ["ebb", "flood", "neap", "slack"]
@@ -113,7 +114,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path, monkeypatch, da
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     site = BuiltSite.of(tmp_path / "tree", {f".claude/agents/{name}.md": agent(name, body=SHARED) for name in NAMES})
     before = snapshot(site.folder)
-    damage(cache.cache_folder() / "results.sqlite")
+    damage(cache_folder() / "results.sqlite")
     shutil.rmtree(site.folder / "entries")
     assert snapshot(BuiltSite.of(tmp_path / "tree", {}).folder) == before
 
@@ -122,8 +123,8 @@ def test_the_cache_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(cache, "MOST_BYTES", 200_000)
     for number in range(100):
-        with cache.Cache() as stored:
+        with cache.Cache(cache_folder()) as stored:
             stored.put(f"key {number}", os.urandom(20_000).hex())
-    with cache.Cache() as stored:
+    with cache.Cache(cache_folder()) as stored:
         assert stored.get("key 99") and not stored.get("key 0")
-    assert (cache.cache_folder() / "results.sqlite").stat().st_size < 300_000
+    assert (cache_folder() / "results.sqlite").stat().st_size < 300_000
