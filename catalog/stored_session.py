@@ -35,7 +35,7 @@ def stored_session(cache: Path | None, root: Path, purpose: str) -> Iterator[Ses
         session = _load(file) or Session()
         yield session
         if session.results_made() >= WORTH_STORING:
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError, pickle.PicklingError, AttributeError):  # the last is for a closure
                 _store(session, file)
 
 

@@ -68,7 +68,7 @@ def download(entry: Entry, context: Context, *, with_installer: bool) -> Iterato
     if offered and offered.url:
         place = home + entry.name + "/" if offered.files and home else home
         action = " and unpack it into " if offered.files else " and put it in "
-        link = Link(f"Download {basename(offered.url)}", offered.url, "download")
+        link = Link(f"Download {offered.name}", offered.url, "download")
         yield Paragraph((link, *((action, _folder(place)) if home else ()), "."))
         if offered.left_out:
             yield aside(f"It lacks {counted(len(offered.left_out), 'file')}; the Advanced level says why.")
@@ -91,7 +91,7 @@ def download_details(entry: Entry, context: Context) -> Iterator[Block]:
     if not offered.url:
         yield Paragraph((f"There is no download, since {offered.why_not}.",))
         return
-    link = Link(basename(offered.url), offered.url, "download")
+    link = Link(offered.name, offered.url, "download")
     yield Paragraph((link, f" holds {counted(len(offered.files), 'file')}, {file_size(offered.size)} unpacked."))
     yield from table(("Left out", "Why"), [((code(name),), (reason,)) for name, reason in offered.left_out[:50]])
     if reason := context.downloads.why_not_indexed(entry):

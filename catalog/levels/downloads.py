@@ -30,6 +30,11 @@ class Download(NamedTuple):
     size: int = 0  # unpacked
     left_out: tuple[tuple[str, str], ...] = ()  # names and reasons
 
+    @property
+    def name(self) -> str:
+        """Under which a browser saves it."""
+        return basename(self.url).removesuffix(".txt")
+
 
 class Downloads:
     def __init__(self, catalog: Catalog, *, are_published: bool) -> None:
@@ -75,7 +80,8 @@ class Downloads:
         if own.withheld:
             return Download(why_not=own.withheld)
         if not entry.placement.stands_for_folder:
-            return Download(f"{place}/{_file_name(path)}", size=own.size)
+            # Under its own name, a host or a later scan would take the copy for a definition.
+            return Download(f"{place}/{_file_name(path)}.txt", size=own.size)
         files, size, left_out = {SKILL_FILE: path}, own.size, []
         for other in own_files(entry):
             name, facts = name_in(entry, other), contents.facts(other)

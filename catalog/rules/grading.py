@@ -18,7 +18,7 @@ from catalog.syntax.excerpts import quotable_text
 from catalog.syntax.files import Files
 from catalog.text.suggest import nearest
 
-_IGNORE = re.compile(r"(?:<!--|#|//)\s*catalog-ignore\b:?((?:[ ,]+[a-z]+(?:-[a-z]+)+)*)")
+_IGNORE = re.compile(r"(?:<!--|#|//)\s*catalog-ignore\b:?((?:[ ,]+(?:[a-z]+(?:-[a-z]+)+|policy\b))*)")
 # The rest of the comment's line, then the next line with text, or all of the fenced block that it opens.
 _NEXT_BLOCK = re.compile(r"[^\n]*+\s*+(?:(`{3,}+|~{3,}+)(?s:.*?)\n[ \t]*\1)?")
 _EXCERPT_LENGTH = 160

@@ -53,7 +53,8 @@ class Canvas:
 
     def _link(self, link: Link) -> str:
         if link.kind == "download":
-            return f'<a href="{escape(self.href(link.url))}" download>{escape(link.text)}</a>'
+            name = link.text.rpartition(" ")[2]
+            return f'<a href="{escape(self.href(link.url))}" download="{escape(name)}">{escape(link.text)}</a>'
         if link.url:
             return f'<a href="{escape(self.href(link.url))}">{escape(link.text)}</a>'
         if link.broken:

@@ -139,6 +139,10 @@ class Document:
         starts_with_hash = re.compile(r":[ \t]+#\S").match(self.source.text, self.place(keys).key_end)
         return self.get(*keys) is None and starts_with_hash is not None
 
+    def anew(self) -> "Document":
+        """For a reader of its own, whose `find` starts from the top."""
+        return Document(self.source, self.data, lambda: self.places, self.problem, self.start)
+
     def find(self, keys: KeyPath, text: str) -> Span:
         """Where some text stands inside a value. Asking again for the same value moves on through it."""
         place = self.place(keys)

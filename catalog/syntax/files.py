@@ -30,27 +30,31 @@ class Files(TreeMemo):
         for form in (_source, _document, _recovered):
             self.release(form, path)
 
-    def is_worth_storing(self, function: Callable[..., object], value: object) -> bool:
+    def is_worth_storing(self, value: object) -> bool:
         """A file's whole text is large, may hold secrets, and is quickly read again."""
-        is_text = function in (_source, _document, _recovered, _code_map) or (
-            isinstance(value, str) and len(value) > 200
-        )
-        return not is_text and super().is_worth_storing(function, value)
+        is_text = _holds_text(value) or (isinstance(value, str) and len(value) > 200)
+        return not is_text and super().is_worth_storing(value)
 
     def document(self, path: str) -> Document:
         """A data file by its extension, or the header of any other file."""
-        return self.once(_document, path)
+        return self.once(_document, path).anew()
 
     def fields(self, path: str) -> dict[str, Any]:
         """The top-level keys of `document`, as far as they can be made out."""
-        return self.recovered(path).mapping()
+        return self.once(_recovered, path).mapping()
 
     def recovered(self, path: str) -> Document:
         """`document`, with the fields of a broken header read one by one."""
-        return self.once(_recovered, path)
+        return self.once(_recovered, path).anew()
 
     def in_code(self, path: str, offset: int) -> bool:
         return offset in self.once(_code_map, path)
+
+
+def _holds_text(value: object) -> bool:
+    if type(value) is dict:
+        value = [*value.values()]
+    return any(map(_holds_text, value)) if isinstance(value, list | tuple) else isinstance(value, Source | Document | CodeMap)
 
 
 def _source(files: Files, path: str) -> tuple[Source, Unreadable | None]:

@@ -55,7 +55,7 @@ class Memo:
                 result.function,
                 result.arguments,
                 result.is_observed,
-                result.value if self.is_worth_storing(result.function, result.value) else _FORGOTTEN,
+                result.value if self.is_worth_storing(result.value) else _FORGOTTEN,
                 result.changed_in,
                 tuple([numbers.get(asked, -1) for asked in result.asked]),
             )
@@ -72,7 +72,7 @@ class Memo:
                 result.asked, result.checked_in = tuple([results[number] for number in asked]), self._round
             self._results[function, arguments] = result
 
-    def is_worth_storing(self, function: Callable[..., object], value: object) -> bool:
+    def is_worth_storing(self, value: object) -> bool:
         return True
 
     def was_needed(self, function: Callable[..., object], *arguments: Hashable) -> bool:

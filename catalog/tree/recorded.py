@@ -19,7 +19,7 @@ class TreeMemo(Memo):
         self._tree = tree
         self.next_round()
 
-    def is_worth_storing(self, function: Callable[..., object], value: object) -> bool:
+    def is_worth_storing(self, value: object) -> bool:
         return not isinstance(value, Tree)
 
     @property

@@ -20,7 +20,7 @@ SLIPS = {".claude/agents/tides.md": agent(extra="tools: Read, Grpe\nskills: [abs
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_a_rule_has_its_explanation(rule, tmp_path):
-    assert re.fullmatch(r"[a-z]+(-[a-z]+)+", rule.id)
+    assert re.fullmatch(r"[a-z]+(-[a-z]+)+|policy", rule.id)  # an ignore comment takes any other word for prose
     assert re.fullmatch(r".+\.", rule.page.summary)
     assert len(rule.page.explanation.split()) >= 8
     assert rule.page.summary in run(tmp_path, "explain", rule.id).out

@@ -173,6 +173,7 @@ def test_the_hooks_run_under_pre_commit(checkout, tmp_path):
     assert sorted(verdicts) == [
         ("Check agent definitions", "Passed"),
         ("Check all agent definitions", "Failed"),
+        ("Check what this commit does to agent definitions", "Passed"),
         ("Mend agent definitions", "Passed"),
     ], done.stdout + done.stderr
     assert ".claude/agents/old.md:" in done.stdout

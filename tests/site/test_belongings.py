@@ -235,7 +235,7 @@ def test_basic_starts_with_deprecation_and_keeps_lists_and_windows_paths(tmp_pat
 
 
 def test_an_alias_that_cannot_redirect_is_a_finding():
-    files = {f".claude/agents/{name}.md": agent(name) for name in "ab"}
+    files = {f".claude/agents/{name}.md": agent(name, description=name * 3) for name in "ab"}
     [finding] = catalog_of(files | {".claude/agents/a.catalog.yaml": "aliases:\n  - old\n  - b\n"}).findings
     assert (finding.rule, finding.path, finding.span.line) == ("duplicate-name", ".claude/agents/a.catalog.yaml", 3)
 

@@ -86,3 +86,9 @@ def test_only_what_a_change_breaks_fails_against_a_base(tmp_path):
     (tmp_path / ".bmad-core/tasks/draft.md").unlink()
     result = run(tmp_path, "check", "--base", "HEAD")
     assert result.code == 1 and "`draft`" in result.out and "`gone`" not in result.out
+
+
+def test_a_comment_that_names_the_policy_rule_silences_nothing_else():
+    files = {A: agent("a", "tools: Bash, Raed # catalog-ignore: policy\n")}
+    catalog = catalog_of(files, policy=[{"name": "ours", **NO_SHELL}])
+    assert ([one.rule for one in catalog.findings], [one.rule for one in catalog.ignored]) == (["unknown-tool"], ["policy"])
