@@ -1,6 +1,5 @@
 """A tree seen as text and data, each file decoded and parsed once."""
 
-from collections.abc import Callable
 from typing import Any
 
 from catalog.syntax import header, json, toml, yaml
@@ -54,7 +53,11 @@ class Files(TreeMemo):
 def _holds_text(value: object) -> bool:
     if type(value) is dict:
         value = [*value.values()]
-    return any(map(_holds_text, value)) if isinstance(value, list | tuple) else isinstance(value, Source | Document | CodeMap)
+    return (
+        any(map(_holds_text, value))
+        if isinstance(value, list | tuple)
+        else isinstance(value, Source | Document | CodeMap)
+    )
 
 
 def _source(files: Files, path: str) -> tuple[Source, Unreadable | None]:

@@ -91,4 +91,7 @@ def test_only_what_a_change_breaks_fails_against_a_base(tmp_path):
 def test_a_comment_that_names_the_policy_rule_silences_nothing_else():
     files = {A: agent("a", "tools: Bash, Raed # catalog-ignore: policy\n")}
     catalog = catalog_of(files, policy=[{"name": "ours", **NO_SHELL}])
-    assert ([one.rule for one in catalog.findings], [one.rule for one in catalog.ignored]) == (["unknown-tool"], ["policy"])
+    assert ([one.rule for one in catalog.findings], [one.rule for one in catalog.ignored]) == (
+        ["unknown-tool"],
+        ["policy"],
+    )

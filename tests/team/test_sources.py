@@ -158,7 +158,7 @@ def test_a_remote_plugin_links_to_the_source_that_holds_it(tmp_path):
 def test_fix_and_base_leave_other_repositories_alone(tmp_path):
     broken = {
         AGENT: agent(extra="tools: read\n"),
-        ".claude/skills/a/SKILL.md": agent("a"),
+        ".claude/skills/a/SKILL.md": agent("a", description="Moors."),
         ".claude/skills/a/b.md": "B.",
     }
     far = repository(tmp_path / "far", broken)
