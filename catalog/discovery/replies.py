@@ -48,7 +48,7 @@ def no_match(discovery: Discovery, request: str, agent: str | None) -> str:
 def offer_lines(offers: Sequence[Entry]) -> Iterator[str]:
     if offers:
         yield "These are search results, not matches. They share words with the request, and may not meet it:"
-    yield from (f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.basic}" for entry in offers)
+    yield from (f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.summary}" for entry in offers)
 
 
 def pages(text: str, size: int = PAGE_CHARACTERS) -> list[str]:

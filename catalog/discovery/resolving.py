@@ -82,7 +82,7 @@ class RequestMatcher:
 
     def _match(self, action: Action, exact: bool) -> Match:
         entry, load = action.entry, files_for(action, self._catalog)
-        about = action.targets[-1].basic if action.targets else ""
+        about = action.targets[-1].summary if action.targets else ""
         if action.command and not action.argument:
             about = action.command.description or about
         return Match(
