@@ -1,4 +1,4 @@
-"""What is measured: a tree of definitions, ten copies of it, and its Markdown as each peer takes it."""
+"""What is measured: a tree of definitions, ten copies of it, and its Markdown as Hugo takes it."""
 
 import json
 import random
@@ -7,7 +7,7 @@ import shutil
 import string
 import subprocess
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import cycle, islice, permutations
 from pathlib import Path
 
 from catalog.model import Entry
@@ -22,7 +22,6 @@ disableKinds = ["taxonomy", "term", "rss"]
 noClasses = false
 """
 _HUGO_PAGE = '<!doctype html><html lang="en"><title>{{ .Title }}</title><main><h1>{{ .Title }}</h1>%s</main></html>'
-_MATERIAL = "site_name: Peer\ntheme: material\nmarkdown_extensions: [pymdownx.highlight, pymdownx.superfences]\n"
 
 
 def lay_out(given: Path | None, tree: Path) -> None:
@@ -46,7 +45,8 @@ def multiply(tree: Path, entries: Sequence[Entry], target: Path, times: int) -> 
     """Every copy differs in name and text, so that none is served from the cache."""
     for number in range(times):
         copy = shutil.copytree(tree, target / f"copy-{number}", symlinks=True)
-        for path in {entry.path for entry in entries if entry.path and entry.path.endswith(".md")}:
+        paths = {entry.path for entry in entries if entry.path and entry.path.endswith(".md")}
+        for path in paths | {document.path for entry in entries for document in entry.documents}:
             text = _NAME.sub(rb"\1-%d" % number, (copy / path).read_bytes())
             (copy / path).write_bytes(text + b"\n\nThis is copy %d.\n" % number)
 
@@ -69,22 +69,48 @@ def write_misspelt(target: Path, count: int) -> None:
             (target / ".claude" / path).write_text(text, "utf-8")
 
 
-def write_peer_projects(entries: Sequence[Entry], hugo: Path, material: Path) -> None:
+def write_sources(entries: Sequence[Entry], work: Path, sources: int, each: int) -> tuple[Path, Path]:
+    """The same agents twice: as folders of one repository, and as the git sources of another."""
+    agents = cycle(entry for entry in entries if entry.kind == "agent")
+    whole, hub, listed = work / "whole", work / "hub", []
+    for number in range(sources):
+        far = work / f"team-{number}"
+        for at, entry in enumerate(islice(agents, each)):
+            header = f"name: agent-{number}-{at}\ndescription: {json.dumps(entry.basic)}\ntools: Read, Grep"
+            (far / ".claude/agents").mkdir(parents=True, exist_ok=True)
+            (far / f".claude/agents/agent-{number}-{at}.md").write_text(
+                f"---\n{header}\n---\n{entry.prompt.text}", "utf-8"
+            )
+        shutil.copytree(far, whole / far.name)
+        _commit(far)
+        listed.append({"name": far.name, "git": far.as_uri()})
+    hub.mkdir()
+    (hub / "mkdocs.yml").write_text(json.dumps({"plugins": [{"catalog": {"sources": listed}}]}))
+    _commit(whole)
+    return whole, hub
+
+
+def _commit(folder: Path) -> None:
+    for arguments in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "Start")):
+        subprocess.run(
+            ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.org", *arguments], cwd=folder, check=True
+        )
+
+
+def write_hugo_project(entries: Sequence[Entry], hugo: Path) -> None:
     files = {
         hugo / "hugo.toml": _HUGO,
         hugo / "layouts/single.html": _HUGO_PAGE % "{{ .TableOfContents }}{{ .Content }}",
         hugo / "layouts/list.html": _HUGO_PAGE
         % '{{ range .Pages }}<a href="{{ .Permalink }}">{{ .Title }}</a>{{ end }}',
-        material / "mkdocs.yml": _MATERIAL,
     }
-    for number, entry in enumerate(entries):
-        page = (
-            f"---\ntitle: {json.dumps(entry.name, ensure_ascii=False)}\n---\n{entry.description}\n\n{entry.prompt.text}"
-        )
-        files[material / f"docs/{entry.kind}/{number}.md"] = page
+    texts = [(entry.kind, entry.name, f"{entry.description}\n\n{entry.prompt.text}") for entry in entries]
+    texts += [("document", document.path, document.text) for entry in entries for document in entry.documents]
+    for number, (kind, title, text) in enumerate(texts):
+        page = f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n{text}"
         # Hugo fails on what it takes for a shortcode, or for the attributes of a fence.
         page = re.sub(r"(```[^`{\n]*)\{.*", r"\1", page)
-        files[hugo / f"content/{entry.kind}/{number}.md"] = page.replace("{{<", "{ {<").replace("{{%", "{ {%")
+        files[hugo / f"content/{kind}/{number}.md"] = page.replace("{{<", "{ {<").replace("{{%", "{ {%")
     for file, text in files.items():
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, "utf-8")

@@ -3,11 +3,14 @@
 import contextlib
 import os
 import shutil
+import socket
 import statistics
 import subprocess
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
+from urllib.request import urlopen
 
 import psutil
 from playwright.sync_api import sync_playwright
@@ -61,6 +64,30 @@ def seconds_and_bytes(*command: str | Path, cwd: Path) -> tuple[float, int]:
     if process.returncode:
         raise SystemExit(f"{command} failed")
     return time.perf_counter() - started, peak
+
+
+def seconds_until_served(command: Sequence[str | Path], cwd: Path, file: Path, url: str, rounds: int) -> float:
+    """The median time from saving a file until the server gives a page that has the edit."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    times = []
+    with subprocess.Popen(
+        [*command, "--port", str(port)], cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            assert server.stdout and server.stdout.readline().startswith(b"Serving")
+            for number in range(rounds):
+                time.sleep(3)  # an author does not save again at once
+                sentence = f"This sentence was saved as number {number}."
+                with file.open("a") as stream:
+                    stream.write(f"\n{sentence}\n")
+                started = time.perf_counter()
+                while sentence.encode() not in urlopen(f"http://127.0.0.1:{port}/{url}").read():
+                    time.sleep(0.03)
+                times.append(time.perf_counter() - started)
+        finally:
+            server.terminate()
+    return statistics.median(times)
 
 
 def slowest_search(site: Path) -> float:
