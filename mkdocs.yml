@@ -6,6 +6,9 @@ theme: catalog
 plugins:
   - catalog:
       root: examples
+      policy:
+        - {name: owned, where: {kind: agent}, require: [owner]}
+        - {name: known-hosts, allow: {contacts: ["*.example.org", "*.example"]}}
 
 nav:
   - Start: index.md

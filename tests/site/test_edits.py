@@ -7,11 +7,16 @@ import shutil
 
 import pytest
 from core.test_session import CASES, edited
-from support import REPOSITORY, agent, run, snapshot, write
+from support import REPOSITORY, agent, run, snapshot, tree_of, write
 
 from catalog import stored_session
+from catalog.config import Config
+from catalog.levels.context import Context, Published
 from catalog.resources import cache_folder
-from catalog.site import entries
+from catalog.session import analyze
+from catalog.site import entries, file_pages
+from catalog.site.cache import digest
+from catalog.site.recording import PageMemo
 from catalog.tree import disk
 
 SKILL = {
@@ -51,11 +56,11 @@ def can_be_files(files):
     return not any(f"{path}/" in other[: len(path) + 1] for path in files for other in files)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CATALOG_SITE_SEEDS", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CATALOG_SITE_SEEDS", "2"))))
 def test_after_random_edits_a_rebuild_equals_a_clean_build(tmp_path, monkeypatch, seed):
     dice, root, files = random.Random(seed), tmp_path / "tree", {}
     history = [SKILL | dice.choice(CASES)]
-    for _ in range(int(os.environ.get("CATALOG_SITE_EDITS", "10"))):
+    for _ in range(10):
         lay_out(root, files, files := history[-1])
         monkeypatch.setattr(stored_session, "WORTH_STORING", dice.choice([0, 10**9]))  # so some are stale
         rebuilt = run(root, "build", "--out", tmp_path / "site")
@@ -117,3 +122,23 @@ def test_a_cache_inside_the_scanned_tree_is_not_read(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(shutil.move(tmp_path / "cache", root / ".cache")))
     monkeypatch.setattr(pickle, "loads", lambda data: pytest.fail("the tree's own cache was loaded"))
     assert run(root, "check").code == 0
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CATALOG_EDIT_SEEDS", "3"))))
+def test_after_random_edits_the_kept_digest_of_each_page_equals_a_fresh_one(tmp_path, monkeypatch, seed):
+    """Nothing is rendered, so this can try many more edits than the test of whole sites."""
+    dice = random.Random(seed)
+    history = [SKILL | dice.choice(CASES)]
+    for _ in range(20):
+        tree = tree_of(history[-1])
+        fresh = Context(analyze(tree, Config()), "", Published(True, True))
+        monkeypatch.setattr(stored_session, "WORTH_STORING", dice.choice([0, 0, 10**9]))
+        with stored_session.stored_session(tmp_path, tmp_path, "site") as session:
+            kept = session.memos.pages = session.memos.pages or PageMemo()
+            kept.move_to(Context(session.analyze(tree, Config()), "", fresh.published))
+            assert kept.context.catalog == fresh.catalog
+            pages = [(entries.filled_page, entry.id, None) for entry in fresh.catalog.entries]
+            pages += [(file_pages.filled_page, path) for path, shown in fresh.bundles.files.items() if shown.page]
+            for make, *arguments in pages:
+                assert kept.key(make, *arguments) == digest(make(fresh, *arguments)), (arguments, history[-2:])
+        history.append(dice.choice(history) if dice.random() < 0.15 else edited(history[-1], dice))

@@ -1,0 +1,2 @@
+status: deprecated
+replaced_by: tide-window
