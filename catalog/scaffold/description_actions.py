@@ -19,6 +19,7 @@ _WHEN_TO_USE = re.compile(
     r"|use:|must be used|when\b",
     re.I,
 )
+_WISH = re.compile(r"use (?:this (?:sub)?(?:agent|skill|command) |it )?(?:when you (?:need|want) )?to (?=\w)", re.I)
 # What happens before or after the job is not the job.
 _OCCASION = re.compile(r"\b(?:after|before|once)\b.*?(?= to |, then | — |$)", re.I)
 _DENIAL = re.compile(r"\b(?:never|not|cannot|without|rather than|instead of|no)\b.*?(?=, then | but |$)|n't\b.*", re.I)
@@ -86,6 +87,8 @@ def job_of(description: str) -> Job:
     # "Use when writing SQL" tells what the user is doing, which is the job only if nothing else is.
     if not (steps or is_onlooker(title)):
         actions += occasions
+    if not steps and (wish := _WISH.match(sentences[0] if sentences else "")):
+        steps += job_of(sentences[0][wish.end() :]).steps
     return Job(tuple(dict.fromkeys(actions)), tuple(steps) if whole else (), title, bool(_READ_ONLY.search(text)))
 
 

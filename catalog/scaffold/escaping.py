@@ -1,4 +1,4 @@
-"""Makes the user's words safe to stand in a prompt: the host must take them as words, not as its own syntax."""
+"""Puts this host's input placeholder and tool names where the user wrote another's. The writer escapes the rest."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,6 @@ from catalog.scaffold.starters import Form, starters
 class Escaper:
     def __init__(self, form: Form) -> None:
         self.notes: list[Note] = []
-        self._escapes = form.escapes
         self._own = form.placeholders.get("input", "<input>")
         self._any = "|".join(starter.input_pattern for starter in starters().values() if starter.input_pattern)
 
@@ -21,8 +20,6 @@ class Escaper:
         while text != before:
             before = text
             text = self.with_own_placeholder(text)
-            for pattern, replacement in self._escapes:
-                text = re.sub(pattern, partial(self._replace, replacement), text)
         return text
 
     def with_own_placeholder(self, text: str) -> str:

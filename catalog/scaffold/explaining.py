@@ -41,9 +41,10 @@ def explanation(made: NewDefinition, *, prefix: str = "") -> list[str]:
     call = form.call.format(name=wanted.name, prefix=plugin)
     values = _values(made, prefix) | {
         "kind": form.type,
+        "listed": form.tools == "restrict",
         "syntax": form.syntax,
         "started": form.started,
-        "call": call,
+        "call": f'"{call.removesuffix(":")}"' if call.endswith(":") else call,
         "example": f"{call} {_example_input(made)}".strip(),
         "description": _brief(wanted.description),
         "input": _brief(wanted.input),

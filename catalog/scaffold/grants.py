@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 
 from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.tools import counterpart
+from catalog.port.tool_mapping import tool_for
 from catalog.scaffold.action_needs import needs
 from catalog.scaffold.description_actions import Job, title_roles
 from catalog.scaffold.languages import Note
 from catalog.scaffold.starters import Form, Starter, starters
-
-# Where a host has no tool for just this job, the next one does it too.
-_WIDER = {"list": "find", "find": "search", "create": "edit", "web-search": "fetch"}
 
 ASKED_FOR = Note("asked_for")
 GUESSED = Note("guessed")
@@ -33,7 +31,7 @@ class Grants:
     notes: list[Note] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.table = DIALECTS.hosts[self.starter.dialect].tools
+        self.table = {} if self.form.tools == "mode" else self.starter.host.tools
 
     def for_actions(self, actions: Sequence[str]) -> bool:
         """Whether any of them was understood."""
@@ -79,10 +77,10 @@ class Grants:
             if tool != given:
                 self.renamed[given] = tool
                 self.notes.append(Note("tool_mapped", {"given": given, "tool": tool}))
-        if self.ask and self.form.tools == "restrict" and not (needed.understood or named):
+        if self.ask and self.form.limits_tools and not (needed.understood or named):
             needed = needed._replace(roles=tuple(self.ask(action)), understood=True)
         self.for_roles(needed.roles, action)
-        if self.form.tools == "restrict" and not needed.roles and not named:
+        if self.form.limits_tools and not needed.roles and not named:
             if needed.understood:
                 self.toolless.append(action)
             else:
@@ -91,28 +89,31 @@ class Grants:
 
     def _earn(self, tool: str, reason: Reason) -> None:
         capabilities = self.table[tool].capabilities if tool in self.table else ("unknown",)
-        if self.form.tools == "restrict" or (self.form.tools == "approve" and capabilities == ("read",)):
+        if self.form.limits_tools or (self.form.tools == "approve" and capabilities == ("read",)):
             self.grant(tool, reason)
         elif self.form.tools == "approve" and capabilities and tool not in self.reasons:
             # Such a list restricts nothing, so to put a shell in it would only take the user's say away.
             self.notes.append(Note("tool_asks", {"tool": tool, "action": reason}))
 
     def _tool_for(self, role: str) -> str:
-        while role:
-            if tool := next((tool.name for tool in self.table.values() if tool.role == role), ""):
-                return tool
-            role = _WIDER.get(role, "")
-        return ""
+        """Under a mode there are no tools to name, so the role stands for itself."""
+        if not role or self.form.tools == "mode":
+            return role
+        withheld = (tool.name for tool in self.table.values() if tool.role == role)
+        return tool_for(self.starter.host, role) or next(withheld, "")
 
     def _same(self, given: str) -> str:
         """The host's name for exactly this tool, whichever host's name was given."""
         own = self.starter
         if given in self.table or (own.other_tools and re.fullmatch(own.other_tools, given)):
             return given
-        for other in (own, *starters().values()) if own.server_tool else ():
-            if other.server_tool and (parts := re.fullmatch(other.server_tool["pattern"], given)):
-                written = own.server_tool["written"].format(**parts.groupdict())
-                return written if re.fullmatch(own.server_tool["pattern"], written) else ""
+        writing = own.host.writing
+        # Some hosts' names for a server's tool are so plain that they would match any `two_words`.
+        others = (other.host.writing for other in starters().values() if other.preferred)
+        for pattern in (other.server_tool_pattern for other in others if other.server_tool and writing.server_tool):
+            if parts := re.fullmatch(pattern, given):
+                written = writing.server_tool.format(server=parts["server"], tool=parts["tool"] or "*")
+                return written if re.fullmatch(writing.server_tool_pattern, written) else ""
         for tools in (self.table, *(dialect.tools for dialect in DIALECTS.hosts.values())):
             near, exact = ((given,), True) if given in tools else counterpart(given, tools)
             if exact and (tool := near[0] if tools is self.table else self._tool_for(tools[near[0]].role)):

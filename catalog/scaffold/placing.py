@@ -9,6 +9,7 @@ from pathlib import Path
 
 from catalog.dialects.detection import DIALECTS
 from catalog.model import Catalog, CatalogError, Entry
+from catalog.port.naming import placed
 from catalog.scaffold.languages import Note
 from catalog.scaffold.requirements import NAME_LENGTH, Requirements
 from catalog.scaffold.starters import Form, Starter, starters
@@ -25,8 +26,9 @@ def choose(wanted: Requirements, catalog: Catalog, tree: Tree, root: Path) -> tu
     starter, notes = (_named(wanted.host), []) if wanted.host else _detected(wanted.type, catalog, tree, root)
     if form := starter.types.get(wanted.type or DEFAULT_TYPE):
         return starter, form, notes
-    if not wanted.type:
-        return starter, next(iter(starter.types.values())), [*notes, Note("type_assumed")]
+    # As in `port`, a host with no commands gets a skill.
+    if not wanted.type or (wanted.type == DEFAULT_TYPE and "skill" in starter.host.writing.forms):
+        return starter, starter.types.get("skill") or next(iter(starter.types.values())), [*notes, Note("type_assumed")]
     others = [name for name, other in starters().items() if wanted.type in other.types]
     raise CatalogError(
         f"{starter.label} has no starter of type `{wanted.type}`. "
@@ -46,10 +48,16 @@ def _detected(kind: str, catalog: Catalog, tree: Tree, root: Path) -> tuple[Star
     present = Counter(entry.dialect for entry in catalog.entries if entry.path)
     able = [starter for starter in starters().values() if not kind or kind in starter.types]
     used = [starter for starter in able if _is_used(starter, present, tree, root)]
+    # A file of rules, which many hosts read, does not take the choice from a preferred host.
+    called = {entry.dialect for entry in catalog.entries if entry.path and entry.kind in _CALLED_BY_NAME}
+    used = [starter for starter in used if starter.preferred or starter.dialect in called] or used
     # A host that can take the default type, or has a format of its own, is a likelier meaning than one that cannot.
     used = [starter for starter in used if (kind or DEFAULT_TYPE) in starter.types and not starter.portable] or used
-    used.sort(key=lambda starter: -present[starter.dialect])
-    if len(used) > 1 and present[used[0].dialect] == present[used[1].dialect]:
+    rank = {starter.dialect: (-present[starter.dialect], not starter.preferred) for starter in used}
+    used.sort(key=lambda starter: rank[starter.dialect])
+    if kind == "skill":  # the portable form serves the other hosts
+        used = [starter for starter in used if starter.preferred]
+    if len(used) > 1 and rank[used[0].dialect] == rank[used[1].dialect]:
         labels, names = [starter.label for starter in used], [starter.dialect for starter in used]
         raise CatalogError(f"This folder is used with {series(labels)}. Choose with --host {series(names, 'or')}.")
     if used:
@@ -85,24 +93,19 @@ class FileLocation:
 
     @property
     def in_package(self) -> bool:
-        return any(map(self.tree.is_file, self.starter.packages))
+        return any(map(self.tree.is_file, self.starter.host.writing.packages))
 
     @property
     def folder(self) -> str:
         return parent(self.path("{name}").partition("{name}")[0])
 
     def path(self, name: str) -> str:
-        below = self.form.path.format(name=name)
-        if self.in_package:
-            return below
-        folders = (self.starter.folder, *self.starter.other_folders)
-        for folder in folders:
-            # The root may be the host's folder, or a folder in it.
-            parts = join(folder, below).split("/")
-            for depth in (2, 1):
-                if self.tree.location[-depth:] == tuple(parts[:depth]):
-                    return "/".join(parts[depth:])
-        return join(next((folder for folder in folders if (self.root / folder).is_dir()), folders[0]), below)
+        top, below = self.form.path.format(name=name).split("/", 1)
+        paths = {folder: join(folder, below) for folder in (top, *self.starter.other_folders)}
+        for path in paths.values():
+            if (shorter := placed(path, self.starter.host, self.tree)) != path:
+                return shorter
+        return paths[next((folder for folder in paths if (self.root / folder).is_dir()), top)]
 
     def holders(self, name: str, catalog: Catalog) -> Iterator[str]:
         """The files that have this name, the likeliest to be replaced first. An empty path is the host itself."""

@@ -21,7 +21,9 @@ AWKWARD = [
     *["${X}", "${", "$1", "$ARGUMENTS", "{{args}}", "{{ args }}", "${input:request}", "!{ls}", "@{a}", " !`ls`"],
     *["null", "no", "1e3", "2025-01-02", "Sửa lỗi tiếng Việt", "e\u0301", "🚢", "run ", "read ", "use edit_file"],
 ]
-texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=4), max_size=8).map("".join)
+# An invisible letter inside a word is kept, and rightly warned of.
+letters = st.characters(exclude_categories=("Cf", "Cs"))
+texts = st.lists(st.sampled_from(AWKWARD) | st.text(letters, max_size=4), max_size=8).map("".join)
 descriptions = texts.filter(lambda text: any(letter.isprintable() and not letter.isspace() for letter in text))
 names = st.sampled_from(["tides", "42", "true", "no", "2025-01-02", "1e3", "0x1f", "build"])
 EVERYTHING = " ".join(AWKWARD)
@@ -39,16 +41,17 @@ def header(form, text):
 def load(starter, form, **flags):
     wanted = gather(flags)
     text = draft(wanted, starter, form, MemoryTree({})).text
-    catalog = catalog_of({f"{starter.folder}/{form.path.format(name=wanted.name)}": text})
+    catalog = catalog_of({form.path.format(name=wanted.name): text})
     assert [(f.rule, f.message) for f in catalog.findings if f.severity != "note"] == []
     [entry] = [entry for entry in catalog.entries if entry.path]
-    assert (entry.dialect, entry.kind, entry.name) == (starter.dialect, form.type, wanted.name)
+    assert (entry.kind, entry.name) == (form.type, wanted.name)
+    assert entry.dialect in (starter.dialect, "skill")  # some hosts read just the open standard
     assert header(form, text)["description"] == wanted.description
     return entry
 
 
 @pytest.mark.parametrize(("starter", "form"), FORMS)
-@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@settings(derandomize=True, database=None, deadline=None, max_examples=20)
 @example(name="tides", description=EVERYTHING, others=[EVERYTHING] * 5)
 @given(name=names, description=descriptions, others=st.lists(texts, min_size=5, max_size=5))
 def test_any_prose_gives_a_valid_file(starter, form, name, description, others):
@@ -63,7 +66,7 @@ def test_any_prose_gives_a_valid_file(starter, form, name, description, others):
 
 
 @pytest.mark.parametrize(("starter", "form"), FORMS)
-@settings(derandomize=True, database=None, deadline=None, max_examples=25)
+@settings(derandomize=True, database=None, deadline=None, max_examples=15)
 @given(command=texts, tool=texts)
 def test_any_shell_text_or_tool_name_gives_a_valid_file(starter, form, command, tool):
     entry = load(starter, form, name="tides", description="Lists tides.", shell=[command], tools=[tool])

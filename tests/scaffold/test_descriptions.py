@@ -7,15 +7,16 @@ import pytest
 from support import run
 
 from catalog.cli import new as new_command
+from catalog.port.writing import TARGETS
 from catalog.scaffold.description_actions import job_of
 
 UPGRADER = "Upgrades npm dependencies, makes sure the tests still pass and opens a pull request."
 
 
 def agent(folder, description, *more, host="claude"):
-    told = run(folder, "new", "x", "--type", "agent", "--host", host, "--description", description, *more)
+    told = run(folder, "new", "pilot", "--type", "agent", "--host", host, "--description", description, *more)
     assert told.code == 0, told.err
-    [entry] = [entry for entry in run(folder, "list", "--format", "json").json["entries"] if entry["name"] == "x"]
+    [entry] = [entry for entry in run(folder, "list", "--format", "json").json["entries"] if entry["name"] == "pilot"]
     return set(entry["capabilities"]), (folder / entry["path"]).read_text(encoding="utf-8"), told
 
 
@@ -28,6 +29,7 @@ def agent(folder, description, *more, host="claude"):
         ("Reads logs and explains them", "Read logs|Explain them"),
         ("Reviews the tests, builds and docs", "Review the tests, builds and docs"),
         ("Verifies tide tables and pings the owner", "Verify tide tables|Ping the owner"),
+        ("Use this agent when you need to sort the logs and fix gaps.", "Sort the logs|Fix gaps"),
         ("Reviews of each berth", ""),
         ("Tide table expert. Fixes gaps.", ""),
     ],
@@ -96,6 +98,18 @@ def test_the_language_of_the_explanation_leaves_the_file_alone(tmp_path):
 
 def test_a_model_is_written_where_the_host_has_the_setting(tmp_path):
     assert "\nmodel: haiku\n" in agent(tmp_path, UPGRADER, "--model", "haiku")[1]
+    assert "not known to have the model `gpt-9`" in agent(tmp_path, UPGRADER, "--model", "gpt-9", "--force")[2].out
     told = run(tmp_path, "new", "y", "--host", "gemini", "--description", UPGRADER, "--model", "flash", "--dry-run")
     assert "flash" not in told.out
     assert "`flash` was left out" in told.err
+
+
+@pytest.mark.parametrize("host", [name for name, host in TARGETS.items() if "agent" in host.writing.forms])
+def test_every_host_of_port_gets_an_agent_that_can_do_its_job_and_a_reviewer_that_cannot_write(tmp_path, host):
+    assert agent(tmp_path, UPGRADER, host=host)[0] >= {"write", "shell"}
+    assert run(tmp_path, "check", "--strict").code == 0
+    assert "write" not in agent(tmp_path, "Reviews code for leaks.", "--force", host=host)[0]
+
+
+def test_a_mode_that_would_stop_the_job_is_not_set(tmp_path):
+    assert "network" in agent(tmp_path, "Searches the web for tide tables.", host="codex")[0]

@@ -21,7 +21,7 @@ def new(tmp_path):
     [
         ("gemini", ["{{args}}", "@{docs/style.md}", "!{git diff}"]),
         ("claude", ["$ARGUMENTS", "\n@docs/style.md\n", "\n!`git diff`\n", "allowed-tools: Bash(git diff)\n"]),
-        ("copilot", ["${input:request}", "](../../docs/style.md)", "1. Run `git diff`", "tools: [execute]"]),
+        ("copilot", ["${input:request}", "](../../docs/style.md)", "1. Run `git diff`", "tools:\n  - execute\n"]),
     ],
 )
 def test_each_host_gets_its_own_placeholders(new, host, written):
@@ -89,4 +89,4 @@ def test_balanced_braces_and_backslashes_reach_the_shell_unchanged(new):
 def test_a_variable_in_an_agent_keeps_its_meaning(new):
     told = new("--type", "agent", "--action", "run `ls ${HOME}/a ${A}b`")
     assert "`ls $HOME/a ${A:-}b`" in told.out
-    assert "`${HOME}` was written as `$HOME`" in told.err
+    assert "`${HOME}` would be acted on by Gemini CLI, so it is written as `$HOME`" in told.err

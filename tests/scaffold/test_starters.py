@@ -21,7 +21,8 @@ BASIC = ("new", "gap-finder", "--description", "Finds gaps in tide tables.", "--
 def test_a_clean_file_and_an_explanation(tmp_path, host, kind, lang, more):
     told = run(tmp_path, *BASIC, "--host", host, "--type", kind, "--lang", lang, *more)
     [entry] = [entry for entry in run(tmp_path, "list", "--format", "json").json["entries"] if entry["path"]]
-    assert (told.code, entry["dialect"], entry["kind"], entry["name"]) == (0, host, kind, "gap-finder")
+    assert (told.code, entry["kind"], entry["name"]) == (0, kind, "gap-finder")
+    assert host in (entry["dialect"], *entry["hosts"])
     assert run(tmp_path, "check", "--format", "json").json["findings"] == []
     assert not re.search(r"TODO|fill in|\n\n\n", (tmp_path / entry["path"]).read_text(encoding="utf-8"))
     report, explanation = told.out.split("\n\n")

@@ -4,6 +4,8 @@ import pytest
 import yaml
 from support import run
 
+from catalog.dialects.detection import DIALECTS
+
 
 def new(folder, host, *arguments, kind="agent", description="Mends the harbour logs."):
     told = run(
@@ -31,8 +33,8 @@ def new(folder, host, *arguments, kind="agent", description="Mends the harbour l
 def test_an_action_earns_the_fewest_tools_and_is_named_beside_them(tmp_path, action, gemini, claude, copilot):
     for host, wanted in (("gemini", gemini), ("claude", claude), ("copilot", copilot)):
         tools, told = new(tmp_path, host, "--action", action)
-        assert tools == wanted.split()
-        for tool in tools or ["(no tool)"]:
+        assert tools == (wanted or DIALECTS.hosts[host].writing.idle_tool).split()
+        for tool in wanted.split() or ["(no tool)"]:
             assert re.search(rf'^  {re.escape(tool)} +"{action}"$', told.err, re.MULTILINE)
 
 

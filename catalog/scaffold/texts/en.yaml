@@ -13,8 +13,9 @@ report:
   failed: "Format: `{{ name }}` still has errors after round {{ round }}, so {{ path }} was not written. Simplify the request, or print the file with --dry-run and mend it by hand."
   unchecked: "Format: not checked, since catalog does not take a file of this name for a definition."
   restrict: "Tools, and what earned each:"
+  mode: "What it needs, and why. {{ host }} has no tool list for it, so it may be able to do more:"
   approve: "Tools that it may use without asking, and what earned each:"
-  no_tools: "Tools: none{{ ' are approved in advance' if mode == 'approve' }}."
+  no_tools: "Tools: none{{ ' are approved in advance' if mode == 'approve' }}{{ ' are needed, but ' ~ host ~ ' has no tool list to keep it from them' if mode == 'mode' }}."
   no_list: "Tools: this {{ type }} has no tool list, and works with the tools of the session."
   needs_none: (no tool)
   asked_for: asked for by name
@@ -28,11 +29,11 @@ question:
 notes:
   host_found: "Wrote for {{ host }}, which has the most definitions here. --host picks another."
   host_assumed: "This folder has no definitions yet, so {{ host }} was assumed. --host picks another."
-  type_assumed: "{{ host }} has no starter for a command, so this is of type `{{ type }}`."
+  type_assumed: "{{ host }} has no commands here, so this is of type `{{ type }}`."
   vague: "The request is vague, so the instructions are a best guess. Review the file, or give each step with --action."
   not_understood: "It is not known what \"{{ action }}\" needs, so it earned no tool and the {{ type }} may be unable to do it. Name its tools with --tool, or run this in a terminal to be asked."
   model_unlisted: "The model `{{ model }}` was left out, since {{ host }} has no such setting for this {{ type }}."
-  not_translated: "What you wrote in {{ language }} is not translated. It is kept in one section of the prompt, to which the English steps refer."
+  not_translated: "What you wrote in another language is not translated. It is kept in one section of the prompt, to which the English steps refer."
   tool_mapped: "`{{ given }}` is not a {{ host }} tool; the nearest valid one, `{{ tool }}`, is used."
   tool_unknown: "`{{ given }}` is not a {{ host }} tool and none is near it, so it was left out."
   tool_withheld: "`{{ tool }}` was left out: {{ host }} does not give it to this {{ type }}."
@@ -43,6 +44,9 @@ notes:
   shell_embedded: "\"{{ command }}\" is run each time, before the model sees the prompt."
   file_missing: "{{ path }} is not a file in this folder, so it is named in a step and not inserted."
   rewritten: "`{{ old }}` was written as `{{ new }}` in the prompt, since {{ host }} would misread it."
+  host_remark: "`{{ what }}` {{ why }}."
+  idle_tool: "The file lists `{{ tool }}`, which can change nothing, since {{ host }} may not read an empty list as no tools."
+  model_unknown: "{{ host }} is not known to have the model `{{ model }}`. It was written as given, so check the name."
   shortened: "The description was cut to the {{ limit }} characters that the header allows. The prompt has all of it."
   also_builtin: "{{ host }} has a built-in of this name, and yours may take its place."
   also_taken: "The name is also that of {{ holder }}."
@@ -66,6 +70,7 @@ explanation:
     {% if kind == "command" %}A command is a saved prompt: you type its name, and the model gets the whole text.
     {% elif kind == "skill" %}A skill is know-how kept on a shelf: the model sees its description, and opens the rest when it needs it.
     {% elif started == "adopted" %}An agent is a role for your assistant to play, with principles and a menu of commands.
+    {% elif not listed %}An agent is a specialist with instructions of its own.
     {% else %}An agent is a specialist with instructions of its own, and only the tools that its file lists.{% endif %}
   - "Each {{ type }} of this project lives in {{ folder }}. Commit the file, and your team has it too."
   - >-

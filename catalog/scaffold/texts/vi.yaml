@@ -12,8 +12,9 @@ report:
   failed: "Định dạng: `{{ name }}` vẫn còn lỗi sau vòng {{ round }}, nên chưa ghi {{ path }}. Hãy viết yêu cầu đơn giản hơn, hoặc in tệp bằng --dry-run rồi sửa tay."
   unchecked: "Định dạng: chưa kiểm tra, vì catalog không coi tệp có tên này là một định nghĩa."
   restrict: "Công cụ được cấp, kèm lý do:"
+  mode: "Những việc nó cần, kèm lý do. {{ host }} không có danh sách công cụ cho nó, nên nó có thể làm được nhiều hơn:"
   approve: "Công cụ được dùng mà không cần hỏi, kèm lý do:"
-  no_tools: "Công cụ: {{ 'không có công cụ nào được duyệt trước' if mode == 'approve' else 'không có' }}."
+  no_tools: "Công cụ: {{ 'không có công cụ nào được duyệt trước' if mode == 'approve' else 'không cần, nhưng ' ~ host ~ ' không có danh sách để giới hạn' if mode == 'mode' else 'không có' }}."
   no_list: "Công cụ: {{ type }} này không có danh sách riêng, mà dùng công cụ của phiên làm việc."
   needs_none: (không cần)
   asked_for: được yêu cầu đích danh
@@ -31,7 +32,7 @@ notes:
   vague: "Yêu cầu còn mơ hồ, nên phần hướng dẫn chỉ là phỏng đoán. Hãy xem lại tệp, hoặc nêu từng bước bằng --action."
   not_understood: "Chưa rõ \"{{ action }}\" cần gì, nên việc này không được cấp công cụ và {{ type }} có thể không làm được. Hãy nêu công cụ bằng --tool, hoặc chạy lệnh này trong terminal để được hỏi."
   model_unlisted: "Đã bỏ qua mô hình `{{ model }}` vì {{ host }} không có thiết lập đó cho {{ type }} này."
-  not_translated: "Phần bạn viết bằng tiếng Việt ({{ language }}) không được dịch. Nó nằm trong một mục riêng của lời nhắc, và các bước tiếng Anh dẫn tới mục đó."
+  not_translated: "Phần bạn viết bằng tiếng Việt không được dịch. Nó nằm trong một mục riêng của lời nhắc, và các bước tiếng Anh dẫn tới mục đó."
   tool_mapped: "`{{ given }}` không phải là công cụ của {{ host }}; đã dùng công cụ hợp lệ gần nhất là `{{ tool }}`."
   tool_unknown: "`{{ given }}` không phải là công cụ của {{ host }} và không có tên nào gần giống, nên đã bị bỏ qua."
   tool_withheld: "Đã bỏ qua `{{ tool }}`: {{ host }} không cấp công cụ đó cho {{ type }} này."
@@ -42,6 +43,9 @@ notes:
   shell_embedded: "\"{{ command }}\" sẽ chạy mỗi lần gọi, trước khi mô hình nhận lời nhắc."
   file_missing: "Thư mục này không có tệp {{ path }}, nên tệp chỉ được nêu tên trong một bước chứ không được chèn vào."
   rewritten: "Trong lời nhắc, `{{ old }}` được viết thành `{{ new }}` để {{ host }} không hiểu sai."
+  host_remark: "`{{ what }}` {{ why }}."
+  idle_tool: "Tệp ghi `{{ tool }}`, một công cụ không thay đổi được gì, vì {{ host }} có thể không hiểu danh sách rỗng là không có công cụ."
+  model_unknown: "Chưa rõ {{ host }} có mô hình `{{ model }}` hay không. Tên được ghi nguyên văn, nên bạn hãy kiểm tra lại."
   shortened: "Mô tả đã được rút xuống {{ limit }} ký tự theo giới hạn của phần đầu tệp. Lời nhắc vẫn giữ đầy đủ."
   also_builtin: "{{ host }} có sẵn một mục cùng tên, và mục của bạn có thể thay thế nó."
   also_taken: "Tên này trùng với {{ holder }}."
@@ -65,6 +69,7 @@ explanation:
     {% if kind == "command" %}Lệnh là một lời nhắc được lưu sẵn: bạn chỉ gõ tên, còn mô hình nhận được toàn bộ nội dung.
     {% elif kind == "skill" %}Kỹ năng giống một cuốn cẩm nang: mô hình chỉ thấy phần mô tả, và mở phần còn lại khi cần.
     {% elif started == "adopted" %}Agent là một vai để trợ lý đảm nhận, có nguyên tắc và danh sách lệnh riêng.
+    {% elif not listed %}Agent là một trợ lý chuyên trách, có hướng dẫn riêng.
     {% else %}Agent là một trợ lý chuyên trách, có hướng dẫn riêng và chỉ dùng những công cụ ghi trong tệp của nó.{% endif %}
   - "Mọi {{ type }} của dự án đều nằm trong {{ folder }}. Bạn commit tệp này là cả nhóm dùng được."
   - >-
