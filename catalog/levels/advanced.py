@@ -21,6 +21,7 @@ from catalog.levels.blocks import (
 )
 from catalog.levels.context import Context, prompt_title
 from catalog.levels.getting import plugin_steps
+from catalog.levels.other_hosts import verdict_table
 from catalog.model import Entry, Reference
 from catalog.text import cost
 from catalog.text.escapes import with_line_ends
@@ -65,6 +66,7 @@ def advanced(entry: Entry, context: Context) -> Iterator[Part]:
     yield Part(
         "How to get it in each host", steps if steps != plugin_steps(entry, context, first_host_only=True) else ()
     )
+    yield Part("In each host", verdict_table(entry, context))
     yield Part("Download", tuple(belongings.download_details(entry, context)))
     yield Part("Recent changes", belongings.recent_commits(entry, context))
     if entry.placement.owns_scope:

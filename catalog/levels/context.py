@@ -12,6 +12,7 @@ from catalog.levels.bundles import Bundles
 from catalog.levels.downloads import Downloads
 from catalog.levels.history import recent_commits
 from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
+from catalog.port.verdicts import Verdicts
 from catalog.routing.offers import Offer
 from catalog.routing.session_cost import SessionCost, session_costs
 from catalog.syntax import markdown
@@ -46,6 +47,10 @@ class Context:
         from catalog.levels.related import Related  # it loads the stemmer, which `check` does without
 
         return Related(self.catalog)
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self.catalog)
 
     @cached_property
     def _by_path(self) -> dict[str | None, Entry]:

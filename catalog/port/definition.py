@@ -1,6 +1,6 @@
 """A definition in no host's words."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -18,13 +18,13 @@ ROLES = {
     **dict.fromkeys(("todo", "ask"), ""),
 }
 # The settings that mean the same in several hosts, each with a test of the values that all of those take.
-SETTINGS = {
+SETTINGS: Mapping[str, Callable[[Value], bool]] = {
     "title": lambda value: isinstance(value, str),
     "hint": lambda value: isinstance(value, str) and value != "",
     "in_menu": lambda value: isinstance(value, bool),
     "background": lambda value: isinstance(value, bool),
     "max_turns": lambda value: type(value) is int and value > 0,
-    "temperature": lambda value: type(value) in (int, float) and 0 <= value <= 2,
+    "temperature": lambda value: isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 2,
     "effort": lambda value: value in ("low", "medium", "high"),
     "license": lambda value: isinstance(value, str),
     "compatibility": lambda value: isinstance(value, str) and len(value) <= 500,

@@ -1,0 +1,200 @@
+"""The files of some entries in one host, with names that do not clash and references that lead to the new places."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from urllib.parse import quote
+
+from catalog.dialects.detection import DIALECTS
+from catalog.dialects.kit.host import Host
+from catalog.model import Entry, Reference
+from catalog.port.definition import Definition
+from catalog.port.fitting import fit, kind_in
+from catalog.port.naming import name_for, placed
+from catalog.port.needs import is_path, rewritten
+from catalog.port.reading import read
+from catalog.port.tool_mapping import roles_of, tool_for
+from catalog.port.verdicts import Verdict, Verdicts
+from catalog.port.writing import files_of
+from catalog.text.wording import noun, series
+from catalog.tree.base import Tree
+from catalog.tree.paths import basename, join, parent
+
+
+@dataclass
+class Parcel:
+    """One entry on its way."""
+
+    entry: Entry
+    verdict: Verdict
+    name: str = ""
+    path: str = ""
+    stays: bool = False  # the host loads it where it lies
+    shares_file: bool = False  # with the other standing instructions
+    files: dict[str, bytes] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)  # of the files that are copies
+    notes: list[str] = field(default_factory=list)
+    refusal: str = ""
+    is_there: bool = False  # its files are already as they would be written
+
+
+class Packer:
+    def __init__(self, verdicts: Verdicts, host: Host, tree: Tree, *, in_place: bool) -> None:
+        """`tree` is the one that the files go into."""
+        self._verdicts, self._host, self._tree, self._in_place = verdicts, host, tree, in_place
+        self._catalog = verdicts.catalog
+        self._parcels: dict[str, Parcel] = {}
+        self._taken: set[str] = set()
+
+    def pack(self, entries: Sequence[Entry]) -> dict[str, Parcel]:
+        """`entries` include all that they call."""
+        for entry in sorted(entries, key=lambda entry: entry.dialect != self._host.name):
+            self._parcels[entry.id] = self._addressed(entry)
+        for parcel in self._parcels.values():
+            if not (parcel.stays or parcel.refusal):
+                self._fill(parcel)
+        return {entry.id: self._parcels[entry.id] for entry in entries}
+
+    def _addressed(self, entry: Entry) -> Parcel:
+        host = self._host
+        if (
+            self._in_place
+            and host.name in entry.placement.hosts
+            and (entry.dialect == host.name or entry.kind != "agent")
+        ):
+            return Parcel(entry, Verdict("copied"), entry.name, entry.path or "", stays=True)
+        parcel = Parcel(entry, self._verdicts.of(entry, host))
+        if parcel.verdict.how == "cannot":
+            parcel.refusal = f"It cannot go: {parcel.verdict.obstacle}."
+            return parcel
+        if parcel.verdict.how == "copied":
+            own = entry.path or ""
+            tail = join(entry.name, basename(own)) if entry.placement.stands_for_folder else basename(own)
+            parcel.name, parcel.path = entry.name, placed(join(entry.placement.home, tail), host, self._tree)
+            is_plain = entry.name == name_for(entry.name, "skill", host) or not entry.placement.stands_for_folder
+            if is_plain and parcel.path.lower() not in self._taken:
+                self._taken.add(parcel.path.lower())
+                return parcel
+        kind = kind_in(self._verdicts.definition(entry), host)
+        form = host.writing.forms[kind]
+        parcel.verdict, parcel.shares_file = parcel.verdict._replace(how="written"), "{name}" not in form.path
+        for wish in _wishes(entry):
+            parcel.name = name_for(wish, kind, host)
+            parcel.path = placed(form.path.format(name=parcel.name.replace(":", "/")), host, self._tree)
+            if parcel.shares_file or parcel.path.lower() not in self._taken:
+                break
+        self._taken.add(parcel.path.lower())
+        if kind != entry.kind:
+            parcel.notes.append(f"It becomes a {noun(kind)}.")
+        if parcel.name != entry.name and not parcel.shares_file:
+            parcel.notes.append(f"Its name there is `{parcel.name}`.")
+        return parcel
+
+    def _fill(self, parcel: Parcel) -> None:
+        entry, needs, contents = parcel.entry, self._verdicts.needs(parcel.entry), self._catalog.contents
+        folder = parent(parcel.path)
+        parcel.origins = {
+            join(folder, posixpath.relpath(path, parent(entry.path or "") or ".")): path for path in needs.bundled
+        }
+        parcel.origins |= {self._resource_path(path, parcel): path for path in needs.resources}
+        parcel.files = {new: contents.read(old) for new, old in parcel.origins.items()}
+        links, words, names = self._new_references(parcel)
+        if parcel.verdict.how == "copied":
+            text = contents.read(entry.path or "").decode(errors="surrogateescape")
+            parcel.files[parcel.path] = rewritten(text, links, words).encode(errors="surrogateescape")
+        else:
+            prompt = rewritten(entry.prompt.text, links, words)
+            if entry.prompt.language != "markdown":
+                prompt = f"````{entry.prompt.language}\n{prompt.strip(chr(10))}\n````\n"
+            definition = replace(read(entry, self._catalog, prompt + self._file_list(parcel), names), name=parcel.name)
+            fitted = fit(definition, self._host)
+            parcel.verdict = Verdict("written", fitted.gains, fitted.wider, (*fitted.losses, *needs.losses))
+            for path, data in files_of(fitted).items():
+                parcel.files[placed(path, self._host, self._tree)] = data
+            parcel.notes += self._notes(entry, definition)
+        if needs.left and not self._in_place:
+            left = list(dict.fromkeys(f"`{one.answer.target_path}`" for one in needs.left))
+            parcel.notes.append(f"It names files of its own project, which are not brought: {series(left)}.")
+
+    def _resource_path(self, path: str, parcel: Parcel) -> str:
+        folder = self._host.folders[0]
+        if parcel.verdict.how == "copied" and not parcel.entry.group and f"/{folder}/" in f"/{path}":
+            return placed(path[f"/{path}".index(f"/{folder}/") :], self._host, self._tree)
+        # With a host's folder in its path, it would be taken for one of that host's files.
+        return placed(
+            join(folder, "resources", *(part.lstrip(".") for part in path.split("/"))), self._host, self._tree
+        )
+
+    def _new_references(self, parcel: Parcel) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
+        """By the old text: the addresses of links, other words of the prompt, and the names of what it calls."""
+        needs = self._verdicts.needs(parcel.entry)
+        places: list[tuple[Reference, str]] = [
+            (one, self._resource_path(one.answer.target_path or "", parcel)) for one in needs.named if is_path(one)
+        ]
+        places += [
+            (one, one.answer.target_path or "") for one in needs.left if self._in_place and one.relation == "link"
+        ]
+        names = {}
+        for reference in needs.calls:
+            callee = self._parcels[reference.answer.target or ""]
+            if is_path(reference):
+                is_folder = not reference.text.partition("#")[0].endswith(basename(callee.entry.path or ""))
+                places.append((reference, parent(callee.path) if is_folder else callee.path))
+            elif callee.name:
+                names[reference.text] = callee.name
+        # A bare word may stand in the prompt for other things too.
+        words = {old: new for old, new in names.items() if old != new and (":" in old or "-" in old) and " " not in old}
+        links = {}
+        for reference, path in places:
+            if reference.relation == "link":
+                _, mark, fragment = reference.text.partition("#")
+                links[reference.text] = (
+                    quote(posixpath.relpath(path or ".", parent(parcel.path) or ".")) + mark + fragment
+                )
+            elif not (parcel.verdict.how == "copied" and reference.text.endswith(path)):
+                words[reference.text] = path + "/" * reference.text.endswith("/")
+        return links, words, names
+
+    def _file_list(self, parcel: Parcel) -> str:
+        """Only its own host could find a file by its bare name."""
+        needs = self._verdicts.needs(parcel.entry)
+        if all(map(is_path, needs.named)) and len(needs.resources) <= len(needs.named):
+            return ""
+        lines = "".join(f"- `{self._resource_path(path, parcel)}`\n" for path in sorted(needs.resources))
+        is_by_name = not all(map(is_path, needs.named)) or not DIALECTS.hosts[parcel.entry.dialect].tools
+        if not (lines and is_by_name):
+            return ""
+        parcel.notes.append("The prompt now ends with the places of the files that it names.")
+        return f"\n## Files\n\nThe files that are named above, and those that they name, are here:\n\n{lines}"
+
+    def _notes(self, entry: Entry, definition: Definition) -> Iterator[str]:
+        if mentions := list(_tools_in_prose(entry, self._host)):
+            yield f"Its prompt names tools as {self._catalog.hosts[entry.dialect]} does: {series(mentions)}."
+        own = {server.name for server in definition.servers}
+        tools = (*(definition.tools or ()), *definition.approved)
+        if wanted := list(
+            dict.fromkeys(f"`{tool.server}`" for tool in tools if tool.server and tool.server not in own)
+        ):
+            yield f"Set up these MCP servers in {self._host.label}, if they are not yet: {series(wanted)}."
+
+
+def _wishes(entry: Entry) -> Iterator[str]:
+    yield entry.name
+    if entry.group:
+        yield f"{entry.group}-{entry.name}"
+    yield from (f"{number}-{entry.name}" if len(entry.name) > 45 else f"{entry.name}-{number}" for number in count(2))
+
+
+def _tools_in_prose(entry: Entry, host: Host) -> Iterator[str]:
+    """A name that is also a plain word counts only in backticks, or before `tool`."""
+    source, text = DIALECTS.hosts[entry.dialect], entry.prompt.text
+    for name in (*source.tools, *source.former_tools):
+        is_word = name[1:].islower() and name.isalpha()
+        marks = (f"`{name}`", f" {name} tool", f"{name}(", f"#tool:{name}") if is_word else (name,)
+        at = min((found for mark in marks if (found := text.find(mark)) >= 0), default=-1)
+        roles = roles_of(source, source.tool_named(name)) if source.tool_named(name) in source.tools else ()
+        theirs = next(filter(None, (tool_for(host, role) for role in roles)), "")
+        if at >= 0 and name not in host.tools:
+            line = entry.prompt.line + text.count("\n", 0, at)
+            yield f"`{name}` (line {line}{f', `{theirs}` there' if theirs else ''})"

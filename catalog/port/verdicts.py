@@ -1,0 +1,90 @@
+"""What porting an entry to a host would come to. `planning` starts from the same verdicts."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from catalog.dialects.kit.host import Host
+from catalog.model import Catalog, Entry
+from catalog.port.definition import Definition, Remark
+from catalog.port.fitting import fit, kind_in
+from catalog.port.needs import Needs, is_path, needs_of
+from catalog.port.reading import read
+from catalog.text.wording import noun
+
+
+class Verdict(NamedTuple):
+    how: Literal["copied", "written", "cannot"]
+    gains: tuple[str, ...] = ()
+    wider: tuple[Remark, ...] = ()
+    losses: tuple[Remark, ...] = ()
+    obstacle: str = ""  # why it cannot go
+
+    @property
+    def is_wider(self) -> bool:
+        return bool(self.gains or self.wider)
+
+
+class Verdicts:
+    """Of one catalogue. Each entry is read once for all hosts."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self._needs: dict[str, Needs] = {}
+        self._definitions: dict[str, Definition] = {}
+        self._verdicts: dict[tuple[str, str], Verdict] = {}
+
+    def needs(self, entry: Entry) -> Needs:
+        if entry.id not in self._needs:
+            self._needs[entry.id] = needs_of(entry, self.catalog)
+        return self._needs[entry.id]
+
+    def with_callees(self, entry: Entry) -> list[Entry]:
+        """The entry, and then every definition that comes with it."""
+        found, seen = [entry], {entry.id}
+        for one in found:
+            new = [callee for callee in self.needs(one).callees if callee not in seen]
+            seen.update(new)
+            found += map(self.catalog.by_id.__getitem__, new)
+        return found
+
+    def definition(self, entry: Entry) -> Definition:
+        """Its references are not yet those of any one host."""
+        if entry.id not in self._definitions:
+            needs, prompt = self.needs(entry), entry.prompt.text
+            for reference in (*needs.calls, *needs.named):
+                if reference.text.startswith("$") and is_path(reference):  # the port spells such a path out
+                    prompt = prompt.replace(reference.text, "path")
+            names = {one.text: self.catalog.by_id[one.answer.target or ""].name for one in needs.calls}
+            self._definitions[entry.id] = read(entry, self.catalog, prompt, names)
+        return self._definitions[entry.id]
+
+    def of(self, entry: Entry, host: Host) -> Verdict:
+        if (key := (entry.id, host.name)) not in self._verdicts:
+            self._verdicts[key] = self._judge(entry, host)
+        return self._verdicts[key]
+
+    def _judge(self, entry: Entry, host: Host) -> Verdict:
+        if not host.writing.forms:
+            return Verdict("cannot", obstacle="too little of its format is known first-hand")
+        if self._can_be_copied(entry, host):
+            return Verdict("copied", wider=tuple(_woken(entry, host)), losses=self.needs(entry).losses)
+        if not entry.prompt.text.strip():
+            return Verdict("cannot", obstacle="it has no prompt of its own")
+        definition = self.definition(entry)
+        if not kind_in(definition, host):
+            return Verdict("cannot", obstacle=f"{host.label} has no {noun(entry.kind, 2)}")
+        fitted = fit(definition, host)
+        return Verdict("written", fitted.gains, fitted.wider, (*fitted.losses, *self.needs(entry).losses))
+
+    def _can_be_copied(self, entry: Entry, host: Host) -> bool:
+        form, path = host.writing.forms.get(entry.kind), entry.path or ""
+        if entry.dialect != host.name or not form or entry.placement.keys or not entry.placement.home:
+            return False
+        is_fit = path.endswith(form.path[form.path.rfind(".") :]) and not entry.placement.is_misplaced
+        return is_fit and not self.catalog.contents.facts(path, is_definition=True).withheld
+
+
+def _woken(entry: Entry, host: Host) -> Iterator[Remark]:
+    for setting in entry.settings if entry.group and entry.kind == "agent" else ():
+        if setting.key in host.plugins.ignored_in_agents:
+            yield Remark(setting.key, "is ignored in a plugin, and takes effect in a project")
