@@ -24,6 +24,7 @@ nav:
       - For a whole team: teams.md
       - Discovery and MCP: discovery.md
       - New definitions: new.md
+      - Porting to another host: port.md
       - Renaming and retiring: renaming.md
   - Hosts:
       - All hosts: hosts/index.md

@@ -12,7 +12,6 @@ from catalog.levels.bundles import Bundles
 from catalog.levels.downloads import Downloads
 from catalog.levels.history import recent_commits
 from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
-from catalog.port.verdicts import Verdicts
 from catalog.routing.offers import Offer
 from catalog.routing.session_cost import SessionCost, session_costs
 from catalog.syntax import markdown
@@ -20,6 +19,7 @@ from catalog.tree import source_links
 
 if TYPE_CHECKING:
     from catalog.levels.related import Related
+    from catalog.port.verdicts import Verdicts
 
 _FAULT_DEPTH = 3
 
@@ -49,7 +49,9 @@ class Context:
         return Related(self.catalog)
 
     @cached_property
-    def verdicts(self) -> Verdicts:
+    def verdicts(self) -> "Verdicts":
+        from catalog.port.verdicts import Verdicts  # which `check` does without
+
         return Verdicts(self.catalog)
 
     @cached_property

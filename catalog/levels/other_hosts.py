@@ -29,7 +29,7 @@ def verdict_table(entry: Entry, context: Context) -> tuple[Block, ...]:
         command = "" if options is None else f"`catalog port --to {host.name}{options} {target}`"
         rows.setdefault((verdict, command), []).append(host.label)
     cells: list[tuple[Text, ...]] = [
-        ((", ".join(labels),), (verdict,), (command,)) for (verdict, command), labels in rows.items()
+        ((", ".join(labels),), (verdict.removesuffix("."),), (command,)) for (verdict, command), labels in rows.items()
     ]
     return table(("Host", "Verdict", "Command"), cells)
 

@@ -77,8 +77,9 @@ class _Fitting:
         self._companions()
         self._settings()
         self.losses += prompt.losses
-        if not self.losses:
-            self.losses += (Remark(lost, "is no longer among its capabilities") for lost in had if lost not in holds)
+        if self.kind == "agent" or not self.losses:
+            said = {loss.what for loss in self.losses}.union(holds)
+            self.losses += (Remark(lost, "is no longer among its capabilities") for lost in had if lost not in said)
         gains = tuple(capability for capability in holds if capability not in had)
         wider, losses = tuple(dict.fromkeys(self.wider)), tuple(dict.fromkeys(self.losses))
         return Fitted(self.kind, name, form, self.fields, prompt.text, definition.manual, holds, gains, wider, losses)

@@ -55,6 +55,8 @@ def _piece(sort: str, value: str, written: str, own: Placeholders) -> Piece:
 
 
 def render(prompt: Sequence[Piece], own: Placeholders, label: str) -> Rendered:
+    if len(prompt) == 1 and prompt[0].sort == "text" and not own.escapes:
+        return Rendered(prompt[0].value)
     writer = _PromptWriter(own, label)
     text = writer.text(prompt)
     return Rendered(text, tuple(writer.losses), tuple(writer.commands), writer.has_files)
@@ -122,7 +124,7 @@ class _PromptWriter:
 
     def _escaped(self, words: str) -> str:
         for mark, pattern, replacement in self.own.escapes:
-            if mark[0] in words and (first := compiled(pattern).search(words)):
+            if mark[0] in words and mark in words and (first := compiled(pattern).search(words)):
                 why = f"would be acted on by {self.label}, so it is written as `{first.expand(replacement)}`"
                 self.losses.append(Remark(first[0], why))
                 words = compiled(pattern).sub(replacement, words)

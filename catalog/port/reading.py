@@ -9,7 +9,7 @@ from catalog.dialects.kit import writing
 from catalog.dialects.kit.writing import Form, When
 from catalog.model import HOLDS_A_CREDENTIAL, Catalog, Entry, Hidden, Value
 from catalog.port import placeholders, servers, tool_reading
-from catalog.port.definition import SETTINGS, Definition, Remark, Server, Setting
+from catalog.port.definition import SETTINGS, Definition, Piece, Remark, Server, Setting
 from catalog.syntax import secrets
 from catalog.syntax.files import Files
 from catalog.tree.overlay import MemoryTree
@@ -66,6 +66,8 @@ class _Reading:
             self.losses.append(Remark("a command in the prompt", "could not be read, and stays as plain words"))
         skills = tuple(map(self._new_name, texts(self.unread.pop(form.skills_key, None))))
         agent, own_servers, settings = self._agent(), tuple(self._servers()), tuple(self._settings())
+        if agent and not prompt.strip():  # it only hands the request on
+            pieces = (Piece("arguments", written="the request"),)
         self._rest()
         by_hand = any(self.values.get(key) is True for key in writing.ONLY_BY_HAND)
         is_typed = entry.kind == "command" and entry.usage.preloaded == "nothing"
@@ -88,7 +90,7 @@ class _Reading:
             origin=entry.dialect,
             capabilities=entry.abilities.capabilities,
             runs_unasked=form.placeholders.shell_runs == "unasked" or _covers_commands(tools, entry),
-            left_behind=tuple(self.losses),
+            left_behind=(*self.losses, *tools.losses),
             limits=(*tools.limits, *self.limits),
         )
 

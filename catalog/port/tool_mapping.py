@@ -12,7 +12,7 @@ from catalog.port.definition import ROLES, Remark, ToolGrant
 
 # Where a host has no tool for just this job, the next one does it too.
 _NEXT = {"list": "find", "find": "search", "create": "edit"}
-_ALL_OTHERS = "every other tool"
+UNLISTED = Remark("every other tool", "is left out, since its limits are written as a list of tools")
 
 
 class FittedTools(NamedTuple):
@@ -60,7 +60,7 @@ def fit_tools(
     if form.tools == "rules":
         return _by_rules(choice, form.tools_key, is_open=tools is None)
     if tools is None:
-        choice.losses.append(Remark(_ALL_OTHERS, "is left out, since the denials are written as a list of tools"))
+        choice.losses.append(UNLISTED)
     fields: dict[str, Value] = {}
     for tool, only in choice.tools.items():
         if only and form.callees_key and "delegate" in roles_of(host, tool) and "*" not in "".join(only):

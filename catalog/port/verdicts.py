@@ -24,6 +24,9 @@ class Verdict(NamedTuple):
         return bool(self.gains or self.wider)
 
 
+_UNKNOWN_FORMAT = Verdict("cannot", obstacle="too little of the format is known first-hand")
+
+
 class Verdicts:
     """Of one catalogue. Each entry is read once for all hosts."""
 
@@ -59,18 +62,18 @@ class Verdicts:
         return self._definitions[entry.id]
 
     def of(self, entry: Entry, host: Host) -> Verdict:
+        if not host.writing.forms:
+            return _UNKNOWN_FORMAT
         if (key := (entry.id, host.name)) not in self._verdicts:
             self._verdicts[key] = self._judge(entry, host)
         return self._verdicts[key]
 
     def _judge(self, entry: Entry, host: Host) -> Verdict:
-        if not host.writing.forms:
-            return Verdict("cannot", obstacle="too little of its format is known first-hand")
         if self._can_be_copied(entry, host):
             return Verdict("copied", wider=tuple(_woken(entry, host)), losses=self.needs(entry).losses)
-        if not entry.prompt.text.strip():
-            return Verdict("cannot", obstacle="it has no prompt of its own")
         definition = self.definition(entry)
+        if not (definition.agent or entry.prompt.text.strip()):
+            return Verdict("cannot", obstacle="it has no prompt of its own")
         if not kind_in(definition, host):
             return Verdict("cannot", obstacle=f"{host.label} has no {noun(entry.kind, 2)}")
         fitted = fit(definition, host)

@@ -63,7 +63,11 @@ def _is_launcher(path: str, files: Files) -> bool:
     below = _LAUNCHER.search(path) if "." in path[: path.rfind("/") + 1] else None
     if below is None:
         return False
-    if not below[1].startswith("bmad") and files.fields(path).keys() >= {"name", "description"}:
+    keys = files.fields(path).keys()
+    is_described = keys >= {"name", "description"} or (keys >= {"mode", "description"} and "/agents/" in path)
+    if is_described and (
+        not below[1].startswith("bmad") or ("/" not in below[1] and layout.holds_v4_agent(files, path))
+    ):
         return False  # someone's own agent, perhaps made from one of BMAD's
     if below[1].lower().startswith("bmad/") or layout.holds_v4_agent(files, path):
         return True
