@@ -45,7 +45,7 @@ class Packer:
         self._verdicts, self._host, self._tree, self._in_place = verdicts, host, tree, in_place
         self._catalog = verdicts.catalog
         self._parcels: dict[str, Parcel] = {}
-        self._taken: set[str] = set()
+        self._taken: dict[str, Entry] = {}  # by the path, in lower case
 
     def pack(self, entries: Sequence[Entry]) -> dict[str, Parcel]:
         """`entries` include all that they call."""
@@ -74,7 +74,7 @@ class Packer:
             parcel.name, parcel.path = entry.name, placed(join(entry.placement.home, tail), host, self._tree)
             is_plain = entry.name == name_for(entry.name, "skill", host) or not entry.placement.stands_for_folder
             if is_plain and parcel.path.lower() not in self._taken:
-                self._taken.add(parcel.path.lower())
+                self._taken[parcel.path.lower()] = entry
                 return parcel
         kind = kind_in(self._verdicts.definition(entry), host)
         form = host.writing.forms[kind]
@@ -82,9 +82,13 @@ class Packer:
         for wish in _wishes(entry):
             parcel.name = name_for(wish, kind, host)
             parcel.path = placed(form.path.format(name=parcel.name.replace(":", "/")), host, self._tree)
-            if parcel.shares_file or parcel.path.lower() not in self._taken:
+            holder = self._taken.setdefault(parcel.path.lower(), entry)
+            if parcel.shares_file or holder is entry:
                 break
-        self._taken.add(parcel.path.lower())
+            # Teams keep one copy for each host, and the new host needs only one of them.
+            if holder.dialect != entry.dialect and (holder.scope, holder.group) == (entry.scope, entry.group):
+                parcel.refusal = f"{holder.id} has its name, and goes there first. To port this one, give only its id."
+                return parcel
         if kind != entry.kind:
             parcel.notes.append(f"It becomes a {noun(kind)}.")
         if parcel.name != entry.name and not parcel.shares_file:
@@ -180,6 +184,13 @@ class Packer:
 
 
 def _wishes(entry: Entry) -> Iterator[str]:
+    if (
+        entry.kind == "instructions"
+        and entry.scope
+        and entry.scope == parent(entry.path or "")
+        and entry.placement.at_home
+    ):
+        yield f"{entry.scope}-instructions"  # every folder's have the same name
     yield entry.name
     if entry.group:
         yield f"{entry.group}-{entry.name}"

@@ -89,7 +89,11 @@ class _PromptWriter:
         if piece.sort == "arguments":
             return own.arguments
         if piece.sort == "position" and own.position:
-            return own.position % (int(piece.value) + own.first_position)
+            written = own.position % (int(piece.value) + own.first_position)
+            if piece.written not in ("", written):
+                why = f"is written as `{written}`, since {self.label} counts arguments from {own.first_position}"
+                self.losses.append(Remark(piece.written, why))
+            return written
         if piece.sort == "file" and own.file and re.fullmatch(own.file_fits, piece.value):
             self.has_files = True
             return own.file % piece.value
@@ -113,11 +117,10 @@ class _PromptWriter:
         elif piece.sort == "file":
             words = f"`{piece.value}` (read this file)"
             why = f"is not inserted by {self.label}, so the prompt asks the model to read it"
-        elif piece.sort == "variable":
+        elif piece.sort in ("variable", "position"):  # `$5` may as well be a price
             words, why = piece.written, f"is not filled in by {self.label}"
         else:
-            words = {"arguments": _INPUT_IN_WORDS, "named": f"<{piece.value}>"}.get(piece.sort, "")
-            words = words or f"<word {int(piece.value) + 1} of the user's input>"
+            words = _INPUT_IN_WORDS if piece.sort == "arguments" else f"<{piece.value}>"
             why = f"is not filled in by {self.label}, so the prompt says `{words}`"
         self.losses.append(Remark(piece.written or piece.value or piece.sort, why))
         return words

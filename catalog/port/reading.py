@@ -173,7 +173,8 @@ class _Reading:
 
     def _rest(self) -> None:
         for key, value in self.unread.items():
-            if key in self.form.guards and value and value != "agent":
+            # A list that its own host fails to read still tells what the author meant.
+            if key in (*self.form.guards, self.form.tools_key) and value and value != "agent":
                 self.limits.append(Remark(key, "may hold it back, and is not carried over"))
             elif value not in (None, "", ()) and self.form.fixed.get(key) != value:
                 self.losses.append(Remark(key, "is not carried over"))

@@ -208,3 +208,22 @@ def test_show_gives_a_verdict_for_every_host(tmp_path):
         "- Antigravity, Cline, CrewAI, Devin, Kiro: Cannot go",
     ):
         assert any(line.startswith(start) for line in lines), start
+
+
+def test_of_a_projects_copies_for_several_hosts_one_is_written(port):
+    code, told, texts = port(claude_agent("") | {".gemini/agents/tides.md": agent()}, "--all", "--to", "opencode")
+    assert (code, list(texts)) == (1, [".opencode/agents/tides.md"])
+    assert ".claude/agents/tides.md has its name" in told[".gemini/agents/tides.md"]["refusal"]
+
+
+def test_a_price_stays_and_a_folders_instructions_are_named_for_it(port):
+    files = {".claude/skills/tides/SKILL.md": agent(body="It costs $5 now.\n"), "web/CLAUDE.md": "Use tabs.\n"}
+    _, _, texts = port(files, "--all", "--to", "copilot")
+    assert "It costs $5 now." in texts[".github/skills/tides/SKILL.md"]
+    assert "applyTo: 'web/**'" in texts[".github/instructions/web-instructions.instructions.md"]
+
+
+def test_a_tool_list_that_its_own_host_fails_to_read_is_still_a_limit(port):
+    broken = agent(extra="tools: Read\n", description="Lights: on").replace("\n", "\r\n")
+    code, _, texts = port({".claude/agents/tides.md": broken}, "tides", "--to", "gemini")
+    assert (code, texts) == (1, {})
