@@ -12,6 +12,7 @@ from catalog.levels.bundles import Bundles
 from catalog.levels.downloads import Downloads
 from catalog.levels.history import recent_commits
 from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
+from catalog.port.verdicts import Callees
 from catalog.routing.offers import Offer
 from catalog.routing.session_cost import SessionCost, session_costs
 from catalog.syntax import markdown
@@ -19,7 +20,6 @@ from catalog.tree import source_links
 
 if TYPE_CHECKING:
     from catalog.levels.related import Related
-    from catalog.port.verdicts import Verdicts
 
 _FAULT_DEPTH = 3
 
@@ -49,10 +49,8 @@ class Context:
         return Related(self.catalog)
 
     @cached_property
-    def verdicts(self) -> "Verdicts":
-        from catalog.port.verdicts import Verdicts  # which `check` does without
-
-        return Verdicts(self.catalog)
+    def callees(self) -> Callees:
+        return Callees(self.catalog)
 
     @cached_property
     def _by_path(self) -> dict[str | None, Entry]:

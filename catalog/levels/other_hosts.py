@@ -8,6 +8,7 @@ from catalog.levels.blocks import Block, Text, code, table
 from catalog.levels.context import Context
 from catalog.model import Entry
 from catalog.port.needs import is_portable
+from catalog.port.verdicts import Callee, Verdicts
 from catalog.text import shell
 from catalog.text.wording import series
 
@@ -20,12 +21,13 @@ _HOSTS = sorted(
 def verdict_table(entry: Entry, context: Context) -> tuple[Block, ...]:
     if not is_portable(entry):
         return ()
-    callees = context.verdicts.with_callees(entry)[1:]
+    verdicts = Verdicts(context.catalog)
+    callees = _all_callees(entry, verdicts.needs(entry).callees, context)
     target = shell.operand(entry.id)
     # Hosts that share a verdict and need no command share a row.
     rows: dict[tuple[str, str], list[str]] = {}
     for host in _HOSTS:
-        verdict, options = _verdict(entry, callees, host, context)
+        verdict, options = _verdict(entry, callees, host, verdicts)
         command = "" if options is None else f"`catalog port --to {host.name}{options} {target}`"
         rows.setdefault((verdict, command), []).append(host.label)
     cells: list[tuple[Text, ...]] = [
@@ -34,19 +36,27 @@ def verdict_table(entry: Entry, context: Context) -> tuple[Block, ...]:
     return table(("Host", "Verdict", "Command"), cells)
 
 
-def _verdict(entry: Entry, callees: Sequence[Entry], host: Host, context: Context) -> tuple[str, str | None]:
+def _all_callees(entry: Entry, direct: Sequence[str], context: Context) -> list[Callee]:
+    found, waiting = {}, list(direct)
+    for key in waiting:
+        if key not in found and key != entry.id:
+            found[key] = context.callees[key]
+            waiting += found[key].calls
+    return list(found.values())
+
+
+def _verdict(entry: Entry, callees: Sequence[Callee], host: Host, verdicts: Verdicts) -> tuple[str, str | None]:
     """In words, with the options of the command if there is one to give."""
     if host.name in entry.placement.hosts:
         form = host.writing.forms.get(entry.kind)
         ignores_list = form and form.tools == "modes" and entry.abilities.tools is not None
         return "Loads as it is, but without its tool list." if ignores_list else "Loads as it is.", None
-    verdict = context.verdicts.of(entry, host)
+    verdict = verdicts.of(entry, host)
     if verdict.how == "cannot":
         return f"Cannot go: {verdict.obstacle}.", None
-    others = [(callee, context.verdicts.of(callee, host)) for callee in callees]
-    if stuck := next((callee for callee, other in others if other.how == "cannot"), None):
+    if stuck := next((callee for callee in callees if host.name in callee.cannot_go_to), None):
         return f"Cannot go: it needs {code(stuck.name)}, which cannot.", None
-    wider = [callee.name for callee, other in others if other.is_wider]
+    wider = [callee.name for callee in callees if host.name in callee.is_wider_in]
     sentences = (
         f"Would gain {series(verdict.gains)}." if verdict.gains else "",
         f"Would lose the limits of {_named([one.what for one in verdict.wider])}." if verdict.wider else "",

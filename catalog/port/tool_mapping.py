@@ -27,9 +27,13 @@ def roles_of(host: Host, tool: str) -> tuple[str, ...]:
 
 
 @cache
-def tool_for(host: Host, role: str) -> str:
-    """Empty if the host gives a subagent none."""
-    able = (tool.name for tool in host.tools.values() if role in roles_of(host, tool.name) and not tool.caveat)
+def tool_for(host: Host, role: str, is_subagent: bool = True) -> str:
+    """Empty if the host has none, or withholds it from a subagent."""
+    able = (
+        tool.name
+        for tool in host.tools.values()
+        if role in roles_of(host, tool.name) and not (tool.caveat and is_subagent)
+    )
     return next(able, "") or (tool_for(host, _NEXT[role]) if role in _NEXT else "")
 
 
@@ -78,7 +82,7 @@ def fit_approved(host: Host, kind: str, approved: tuple[ToolGrant, ...], held: t
     if not key:
         why = f"is not approved beforehand in {host.label}"
         return FittedTools({}, (), tuple(Remark(tool.written or " ".join(tool.roles), why) for tool in approved))
-    choice = _Choice(host, held)
+    choice = _Choice(host, held, is_subagent=False)
     choice.add(approved)
     names = [
         host.writing.limited_tool.format(tool=tool, pattern=pattern) if pattern else tool
@@ -92,8 +96,8 @@ def fit_approved(host: Host, kind: str, approved: tuple[ToolGrant, ...], held: t
 class _Choice:
     """The host's tools that serve some grants."""
 
-    def __init__(self, host: Host, held: tuple[str, ...]) -> None:
-        self.host, self.held = host, held
+    def __init__(self, host: Host, held: tuple[str, ...], *, is_subagent: bool = True) -> None:
+        self.host, self.held, self.is_subagent = host, held, is_subagent
         self.tools: dict[str, tuple[str, ...]] = {}  # each with what it is held to
         self.server_tools: list[str] = []
         self.roles: set[str] = set()
@@ -104,7 +108,7 @@ class _Choice:
         for grant in grants:
             self.roles.update(grant.roles)
             name = grant.written or grant.server or " ".join(grant.roles)
-            tools = [tool for role in grant.roles if (tool := tool_for(self.host, role))]
+            tools = [tool for role in grant.roles if (tool := tool_for(self.host, role, self.is_subagent))]
             within = [tool for tool in tools if set(self.host.tools[tool].capabilities) <= set(self.held)]
             if written := grant.server and _server_tool(self.host, grant):
                 self.server_tools += [] if written in self.server_tools else [written]

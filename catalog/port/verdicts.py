@@ -1,6 +1,6 @@
 """What porting an entry to a host would come to. `planning` starts from the same verdicts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from catalog.dialects.kit.host import Host
@@ -9,6 +9,7 @@ from catalog.port.definition import Definition, Remark
 from catalog.port.fitting import fit, kind_in
 from catalog.port.needs import Needs, is_path, needs_of
 from catalog.port.reading import read
+from catalog.port.writing import TARGETS
 from catalog.text.wording import noun
 
 
@@ -85,6 +86,41 @@ class Verdicts:
             return False
         is_fit = path.endswith(form.path[form.path.rfind(".") :]) and not entry.placement.is_misplaced
         return is_fit and not self.catalog.contents.facts(path, is_definition=True).withheld
+
+
+class Callee(NamedTuple):
+    """All that its callers' verdicts need to know of a definition."""
+
+    name: str
+    calls: tuple[str, ...]
+    cannot_go_to: tuple[str, ...]
+    is_wider_in: tuple[str, ...]
+
+
+class Callees(Mapping[str, Callee]):
+    """By id. Each is judged when it is first asked for, and once for all its callers."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._verdicts, self._entries = Verdicts(catalog), catalog.by_id
+        self._known: dict[str, Callee] = {}
+
+    def __getitem__(self, key: str) -> Callee:
+        if key not in self._known:
+            entry = self._entries[key]
+            verdicts = {name: self._verdicts.of(entry, host) for name, host in TARGETS.items()}
+            self._known[key] = Callee(
+                entry.name,
+                self._verdicts.needs(entry).callees,
+                tuple(name for name, verdict in verdicts.items() if verdict.how == "cannot"),
+                tuple(name for name, verdict in verdicts.items() if verdict.is_wider),
+            )
+        return self._known[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
 
 
 def _woken(entry: Entry, host: Host) -> Iterator[Remark]:

@@ -227,3 +227,11 @@ def test_a_tool_list_that_its_own_host_fails_to_read_is_still_a_limit(port):
     broken = agent(extra="tools: Read\n", description="Lights: on").replace("\n", "\r\n")
     code, _, texts = port({".claude/agents/tides.md": broken}, "tides", "--to", "gemini")
     assert (code, texts) == (1, {})
+
+
+def test_a_verdict_counts_what_the_entry_calls(tmp_path):
+    write(tmp_path, claude_agent("skills: [datum]\n"))
+    write(tmp_path, {".claude/skills/datum/SKILL.md": agent("datum", "hooks: {Stop: []}\n")})
+    shown = run(tmp_path, "show", "tides", "--level", "advanced").out
+    assert "It needs `datum`, which would be wider; `catalog port --to gemini --allow-wider " in shown
+    assert run(tmp_path, "port", "tides", "--to", "gemini").code == 1
