@@ -7,6 +7,7 @@ from catalog import config as configuration
 from catalog.config import Config
 from catalog.config.settings import OpenSource, SourceSetting
 from catalog.model import CatalogError
+from catalog.text.suggest import nearest
 from catalog.text.wording import series
 from catalog.tree.clones import Clone
 from catalog.tree.mounted import repository_at
@@ -16,9 +17,11 @@ from catalog.tree.source_links import web_address
 
 def opened(root: Path, config: Config) -> Config:
     clones = {source.name: Clone(source.git, source.revision) for source in config.sources if source.git}
-    if absent := [f"`{name}`" for name, clone in clones.items() if not clone.commit]:
-        subject = f"The source {absent[0]} has" if len(absent) == 1 else f"The sources {series(absent)} have"
-        raise config.error(("sources",), f"{subject} never been fetched on this machine. Run `catalog fetch`.")
+    if absent := [(index, one) for index, one in enumerate(config.sources) if one.git and not clones[one.name].commit]:
+        names = series(
+            [f"`{one.name}`" + ("" if one.revision == "HEAD" else f" at {one.revision}") for _, one in absent]
+        )
+        raise config.error(("sources", absent[0][0]), f"This machine has never fetched {names}. Run `catalog fetch`.")
     found = []
     for index, source in enumerate(config.sources):
         if fault := _fault_of_folder(root, source):
@@ -32,12 +35,29 @@ def opened(root: Path, config: Config) -> Config:
     return replace(config, open_sources=tuple(found))
 
 
+def as_they_were(now: Config, then: Config) -> Config:
+    """Today's configuration, with each git source at the revision that `then` names.
+
+    One that it does not name, or that is not in the cache at that revision, is left out, and so counts as new.
+    """
+    earlier = {source.name: Clone(source.git, source.revision) for source in then.sources if source.git}
+    found = []
+    for source in now.open_sources:
+        if not source.clone:
+            found.append(source)
+        elif (clone := earlier.get(source.name)) and clone.commit:
+            found.append(source._replace(clone=clone.folder, commit=clone.commit))
+    return replace(now, open_sources=tuple(found))
+
+
 def _fault_of_folder(root: Path, source: SourceSetting) -> str:
     folder = root.resolve() / source.folder
     if source.git:
         return f"The root has a `{source.name}` already. Give this source another name." if folder.exists() else ""
     if not folder.is_dir() or folder.resolve() != folder:
-        return f"`{source.folder}` is not a folder inside the root, or is a link. Clone the source there."
+        near = nearest(folder.name, [one.name for one in folder.parent.glob("*/")], limit=1, typos_only=True)
+        remedy = f"Did you mean `{near[0]}`?" if near and not folder.exists() else "Clone the source there."
+        return f"`{source.folder}` is not a folder inside the root, or is a link. {remedy}"
     if not any(folder.iterdir()):
         return f"`{source.folder}` is empty. If it is a submodule, run: git submodule update --init"
     return ""

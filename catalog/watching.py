@@ -14,6 +14,7 @@ from catalog.model import Catalog, CatalogError
 from catalog.project import Project
 from catalog.scan import Progress
 from catalog.session import Session
+from catalog.tree.clones import Clone
 from catalog.tree.disk import DiskTree
 
 _PAUSE = 0.5
@@ -78,7 +79,7 @@ def _stirrings(root: Path) -> threading.Event:
                 stirred.set()
 
     observer = Observer()
-    observer.schedule(Handler(), str(root), recursive=True)
+    observer.schedule(Handler(), str(root.resolve()), recursive=True)
     with contextlib.suppress(OSError):  # the system limits how many folders are watched
         observer.start()
     return stirred
@@ -86,6 +87,8 @@ def _stirrings(root: Path) -> threading.Event:
 
 def _state(project: Project) -> object:
     try:
-        return project.tree().state()
+        return project.tree().state(), [
+            Clone(one.git, one.revision).commit for one in project.config.sources if one.git
+        ]
     except CatalogError:
         return None

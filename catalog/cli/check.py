@@ -93,6 +93,8 @@ def command(
         terminal.say(json_output.dumps(json_output.check(found, skipped)))
     else:
         _print_for_ci(output, project, catalog, found, verbose)
+    if base is not None:
+        roots.note_uncompared(project)
     terminal.finish(terminal.fails(found, strict))
 
 

@@ -44,7 +44,9 @@ def command(root: Path) -> None:
             change = "unchanged" if before == clone.commit else f"was {before[:12]}" if before else "new"
             terminal.say(f"{source.name}: {clone.commit[:12]} ({change})")
     if failed:
-        raise CatalogError(f"Could not fetch {series(failed)}. Check the address, `rev` and your access to it.")
+        raise CatalogError(
+            f"Could not fetch {series(failed)}. Check the address and your access to it, and that `rev` is a branch, a tag or a commit's whole id."
+        )
 
 
 def _what_is_left(name: str, clone: Clone) -> str:

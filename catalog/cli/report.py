@@ -60,6 +60,7 @@ def command(
         terminal.say(markdown(report, links_for(project, report, site_url, source_url)))
     if not (report.head.entries or report.changes):
         roots.note_subfolder(project)
+    roots.note_uncompared(project)
     if reasons := failures(report, gates):
         terminal.say(f"Failed on {series(reasons)}.", err=True)
     terminal.finish(bool(reasons))

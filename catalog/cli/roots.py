@@ -15,6 +15,7 @@ from catalog.cli import terminal
 from catalog.model import SITE_MARKER, Catalog, CatalogError, Finding
 from catalog.project import Project
 from catalog.reports.text import printable
+from catalog.text.wording import series
 from catalog.tree.git import repository_of
 
 
@@ -44,6 +45,14 @@ def whole_repository(project: Project) -> str:
 def note_subfolder(project: Project, consequence: str = "") -> None:
     if advice := whole_repository(project):
         terminal.say(printable(f"note: {consequence}{advice}"), err=True)
+
+
+def note_uncompared(project: Project) -> None:
+    """A revision of this repository fixes only its own files, its submodules, and the `rev` of each git source."""
+    clones = (one for one in project.config.sources if one.git or (project.root / one.folder / ".git").is_dir())
+    if names := series([f"`{source.name}`" for source in clones]):
+        said = f"note: Changes inside {names} are not compared, unless `rev` has changed. Gate them in their own repositories."
+        terminal.say(printable(said), err=True)
 
 
 def note_cut_references(project: Project, found: Iterable[Finding]) -> None:

@@ -48,7 +48,8 @@ def read(data: bytes, file: Path) -> Config:
             matters = bool(block and spaces.in_yaml_structure(plugins))
         else:
             # MkDocs lets the last of two keys win, which among our options would silently drop the first.
-            matters = problem.fault.rule != "duplicate-key" or ours.start <= problem.offset < ours.end
+            is_ours = ours.start <= problem.offset < ours.end or source.text.startswith("plugins", problem.offset)
+            matters = problem.fault.rule != "duplicate-key" or is_ours
         if matters:
             raise CatalogError(
                 f"{file}:{source.span(problem.offset).line}: {problem.fault.message}. {problem.fault.remedy}"
@@ -56,6 +57,10 @@ def read(data: bytes, file: Path) -> Config:
     if block is None:
         _refuse_stray_options(document, file)
         return Config()
+    if stray := next((key for key in ("policy", "sources") if key in document.mapping()), None):
+        raise CatalogError(
+            f"{file}:{document.key_span(stray).line}: `{stray}` is not read here. Put it under `- catalog:`."
+        )
     if source.garbled and "\ufffd" in str(document.get(*block)):
         raise CatalogError(f"{file} is not UTF-8, so letters of the plugin's options are lost. Save it as UTF-8.")
     if len(block) == 3 and isinstance(item := document.get(*block[:2]), dict) and len(item) > 1:

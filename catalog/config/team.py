@@ -12,7 +12,10 @@ from catalog.tree.paths import ancestors, join, leaves_root
 # Git takes `name::address` and an unknown `name://` for the name of a program to run.
 TRANSPORTS = ("https", "http", "ssh", "git", "file")
 _ADDRESS = re.compile(rf"(?:{'|'.join(TRANSPORTS)})://(?!-)\S+|(?:\w[\w.-]*@)?\w[\w.-]+:(?!:|//)\S+")
+_SLASH_IN_PASSWORD = re.compile(r"://[^/@]*:[^/@]*/.*@")
 _REVISION = re.compile(r"\w(?:[\w./+@-]*\w)?")
+_MAY_HOLD_COMMAS = ("path", "runs", "grant", "unknown")
+_COMMA = re.compile(r",\s*(?![^()]*\))")
 _DEMANDS = ("allow", "deny", "require", "max_tokens")
 
 
@@ -29,6 +32,10 @@ def sources(items: Sequence[Mapping[str, Any]], config: Config) -> Iterator[Sour
                 (*keys, "git"),
                 f"`git` must be an address for {', '.join(TRANSPORTS)}; other transports can run commands."
                 " For a folder inside this one, use `path`.",
+            )
+        if _SLASH_IN_PASSWORD.search(item.get("git", "")):
+            raise config.error(
+                (*keys, "git"), "A `/` in a password must be written `%2F`. A credential helper is safer."
             )
         if not _REVISION.fullmatch(revision := item.get("rev", "HEAD")):
             raise config.error((*keys, "rev"), "`rev` must be a branch, a tag or a commit's whole id.")
@@ -50,12 +57,29 @@ def policies(items: Sequence[Mapping[str, Any]], config: Config) -> Iterator[Pol
             advice = "Give it `allow`, `deny`, `require` or `max_tokens`."
             raise config.error(("policy", index), f"The policy `{item['name']}` asks for nothing. {advice}")
         where, allow, deny = (
-            {name: listed(value) for name, value in item.get(key, {}).items()} for key in ("where", "allow", "deny")
+            {name: _patterns(name, value) for name, value in item.get(key, {}).items()}
+            for key in ("where", "allow", "deny")
         )
+        for key, patterns in (("allow", allow), ("deny", deny)):
+            if any("/" in host for host in patterns.get("contacts", ())):
+                raise config.error(
+                    ("policy", index, key, "contacts"), "`contacts` takes host names, such as `*.example.org`."
+                )
+        if empty := next((key for key, patterns in deny.items() if not patterns), None):
+            raise config.error(
+                ("policy", index, "deny", empty), 'An empty list denies nothing. To deny all, write `"*"`.'
+            )
         require, severity = listed(item.get("require", ())), item.get("severity", "error")
         yield Policy(
             item["name"], where, allow, deny, require, item.get("max_tokens"), severity, item.get("message", "")
         )
+
+
+def _patterns(key: str, value: str | Iterable[str]) -> tuple[str, ...]:
+    """`Read, Grep` is a list, as it is in an agent's header."""
+    if key in _MAY_HOLD_COMMAS:
+        return listed(value)
+    return tuple(pattern for text in listed(value) for pattern in _COMMA.split(text) if pattern)
 
 
 def listed(value: str | Iterable[str]) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ from catalog.scan import Progress
 from catalog.scan.claims import claim_all
 from catalog.scan.selection import Selection, asked_for
 from catalog.session import analyze, with_git_sources
+from catalog.sources import as_they_were
 from catalog.syntax.files import Files
 from catalog.tree.base import Tree, Unreadable
 from catalog.tree.disk import DiskTree
@@ -60,8 +61,12 @@ class _History:
             )
         committed = self.tree(commit, None if head else head_tree)
         tree = CheckedOutTree(committed, head_tree) if isinstance(head_tree, DiskTree) else committed
-        catalog = analyze(tree, self.project.config, progress)
-        sources = Sources(*(Files(with_git_sources(side, self.project.config)) for side in (tree, head_tree)))
+        base_config = self._config_at(commit)
+        for_base = as_they_were(self.project.config, base_config or Config())
+        catalog = analyze(tree, for_base, progress)
+        sources = Sources(
+            Files(with_git_sources(tree, for_base)), Files(with_git_sources(head_tree, self.project.config))
+        )
         # A borrowed file that only the head's `.gitignore` passes over was never part of the base.
         selection = Selection(sources.head, self.project.config)
         local = {path for path in committed.borrowed if selection.reason(path)}
@@ -72,7 +77,6 @@ class _History:
             ignored=tuple(finding for finding in catalog.ignored if finding.path not in local),
         )
         head_config = self._config_at(self.repository.commit(head)) if head else self.project.config
-        base_config = self._config_at(commit)
         was, now = _with_known_rules(base_config or Config()), _with_known_rules(head_config or self.project.config)
         return Baseline(
             **{field.name: getattr(catalog, field.name) for field in fields(Catalog)},

@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from catalog.config import Config, matches
-from catalog.config.settings import Policy
+from catalog.config.settings import OpenSource, Policy
 from catalog.config.team import require_known
-from catalog.model import CAPABILITIES, SEVERITIES, Detail, Entry, Fault, Finding, Severity, Span
+from catalog.model import CAPABILITIES, SEVERITIES, Detail, Entry, Fault, Finding, KeyPath, Severity, Span
 from catalog.rules.rule import Graph, Rule
 from catalog.text.cost import cost
 from catalog.text.suggest import nearest
@@ -35,7 +35,8 @@ def _check(graph: Graph) -> Iterator[Finding]:
         for index, policy in enumerate(config.policy):
             chosen = [entry for entry in entries if _is_chosen(entry, policy, folder)]
             if policy.where and not chosen:
-                yield _matches_nothing(policy, config, index, entries, source.folder if source else "")
+                yield _matches_nothing(policy, config, index, entries, source)
+            yield from _misspelt_denials(policy, index, config, source, entries)
             for entry in chosen:
                 yield from (_finding(breach, entry, policy) for breach in _breaches(entry, policy, graph))
 
@@ -139,7 +140,9 @@ def _finding(breach: _Breach, entry: Entry, policy: Policy) -> Finding:
     return replace(finding, entry=entry.id) if is_own else finding
 
 
-def _matches_nothing(policy: Policy, config: Config, index: int, entries: Sequence[Entry], folder: str) -> Finding:
+def _matches_nothing(
+    policy: Policy, config: Config, index: int, entries: Sequence[Entry], source: OpenSource | None
+) -> Finding:
     near = (
         name
         for key, patterns in policy.where.items()
@@ -147,10 +150,27 @@ def _matches_nothing(policy: Policy, config: Config, index: int, entries: Sequen
         for name in nearest(patterns[0], {one for entry in entries for one in _traits(entry)[key]}, limit=1)
         if not _fits((name,), patterns)
     )
-    name = config.file.name if config.file else "mkdocs.yml"
-    path = join(folder, name) if folder else os.path.relpath(name, config.root).replace(os.sep, "/")
     fault = _NO_ENTRY.about(Detail(other=policy.name, suggestions=tuple(near)[:1]))
-    return Finding.of(fault, path, Span(line=config.line_of(("policy", index, "where")) or 1))
+    return _in_configuration(fault, config, source, ("policy", index, "where"))
+
+
+def _misspelt_denials(
+    policy: Policy, index: int, config: Config, source: OpenSource | None, entries: Sequence[Entry]
+) -> Iterator[Finding]:
+    """A denial that fits nothing may be there to keep it so. One that nearly fits something is likelier a slip."""
+    for key in sorted({"tool", "model"} & policy.deny.keys()):
+        tools = (use.tool or use.text for entry in entries for use in entry.abilities.tools or ())
+        used = set(tools) if key == "tool" else {entry.model for entry in entries}
+        for pattern in policy.deny[key]:
+            if not _fits(used, (pattern,)) and (near := nearest(pattern, used, limit=1, typos_only=True)):
+                fault = _NEAR_MISS.about(Detail(pattern, other=policy.name, suggestions=near))
+                yield _in_configuration(fault, config, source, ("policy", index, "deny", key))
+
+
+def _in_configuration(fault: Fault, config: Config, source: OpenSource | None, keys: KeyPath) -> Finding:
+    name = config.file.name if config.file else "mkdocs.yml"
+    path = join(source.folder, name) if source else os.path.relpath(name, config.root).replace(os.sep, "/")
+    return Finding.of(fault, path, Span(line=config.line_of(keys) or 1))
 
 
 _NOUNS = {"runs": "program", "contacts": "host", "unknown": "unknown tool"}
@@ -205,4 +225,7 @@ _HIDDEN_BY = POLICY.fault(
 )
 _NO_ENTRY = POLICY.fault(
     "policy-matches-nothing", "The `where` of the policy `{other}` fits no entry", "Mend it, or remove it.", "warning"
+)
+_NEAR_MISS = POLICY.fault(
+    "policy-near-miss", "The policy `{other}` denies `{found}`, which nothing has", "Mend it.", "warning"
 )

@@ -73,7 +73,7 @@ def _place(catalog: Catalog, folder: str) -> Iterator[tuple[str, Link]]:
     checkout = catalog.contents.checkout(f"{folder}/README.md")
     if checkout.remote:
         yield "Address", Link(checkout.remote, checkout.remote)
-    yield "Folder", Link(folder, kind="file")
+    yield "Its ids start with", Link(f"{folder}/", kind="file")
     if checkout.revision != "HEAD":
         yield "Read at commit", Link(checkout.revision, commit_address(checkout.remote, checkout.revision), "commit")
 

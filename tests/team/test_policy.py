@@ -23,6 +23,9 @@ NO_SHELL = {"where": {"name": "a"}, "deny": {"capability": "shell"}}
         ({"allow": {"capability": ["read"]}}, "tools: Read, Edit\n", {}, [(A, 4, "error", "`write`")]),
         ({"deny": {"tool": "web*"}}, "tools: Read, WebFetch\n", {}, [(A, 4, "error", "the tool `WebFetch`")]),
         ({"deny": {"tool": "Bash"}}, "tools: Bash(git log:*)\n", {}, [(A, 4, "error", "`Bash(git log:*)`")]),
+        ({"deny": {"tool": "Write, Bash"}}, "tools: Bash\n", {}, [(A, 4, "error", "the tool `Bash`")]),
+        ({"deny": {"model": "opsu"}}, "model: opus\n", {}, [("mkdocs.yml", 1, "warning", "`opsu`, which nothing has")]),
+        ({"deny": {"model": "haiku"}}, "model: opus\n", {}, []),
         ({"allow": {"tool": "Read"}}, "", {}, [(A, 2, "warning", "no tool list")]),
         ({"allow": {"model": ["opus[1m]"]}}, "model: opus[1m]\n", {}, []),
         ({"allow": {"model": ["sonnet"]}}, "model: opus\n", {}, [(A, 4, "error", "the model `opus`")]),
@@ -66,6 +69,8 @@ def test_a_where_that_fits_nothing_is_reported(tmp_path):
         ("{name: p, deny: {capabilty: [shell]}}", "`capability`"),
         ("{name: p, require: [ownr]}", "`owner`"),
         ("{name: p, where: {host: claud}, require: [owner]}", "`claude`"),
+        ("{name: p, deny: {contacts: 'https://example.org'}}", "host names"),
+        ("{name: p, deny: {tool: []}}", "denies nothing"),
         ("{name: p, where: {kind: agent}}", "asks for nothing"),
     ],
 )
@@ -95,3 +100,11 @@ def test_a_comment_that_names_the_policy_rule_silences_nothing_else():
         ["unknown-tool"],
         ["policy"],
     )
+
+
+@pytest.mark.parametrize("rest", ["policy: [{name: p, require: owner}]\n", "plugins: [catalog]\n"])
+def test_a_policy_that_would_be_dropped_stops_the_command(tmp_path, rest):
+    result = run(
+        write(tmp_path, {A: agent("a"), "mkdocs.yml": f"plugins: [catalog: {{exclude: []}}]\n{rest}"}), "check"
+    )
+    assert result.code == 2 and "mkdocs.yml:2" in result.err

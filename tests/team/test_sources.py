@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import time
 
 import pytest
@@ -98,7 +99,7 @@ def test_a_fetch_follows_its_revision_also_after_a_killed_one(tmp_path):
     far = repository(tmp_path / "far", {AGENT: agent()})
     git(far, "tag", "-am", "One", "v1")
     root = hub(tmp_path / "hub", *({"name": name, "git": far.as_uri(), "rev": name} for name in ("main", "v1")))
-    assert "`main` and `v1` have never been fetched" in run(root, "check").err
+    assert "never fetched `main` at main and `v1` at v1" in run(root, "check").err
     run(root, "fetch")
     git(write(far, {AGENT: agent("later")}), "commit", "-qam", "Two")
     write(Clone(far.as_uri(), "main").folder, {".git/refs/catalog/incoming.lock": ""})
@@ -121,6 +122,9 @@ def test_a_password_in_an_address_is_never_shown_or_stored(tmp_path):
         ({"git": "--upload-pack=touch ran"}, "can run commands"),
         ({"git": "odd://example.org/a"}, "can run commands"),
         ({"git": "file:///a", "rev": "--upload-pack=x"}, "`rev` must be"),
+        ({"git": "http://pia:hunter/2@127.0.0.1/a"}, "%2F"),
+        ({"git": "file:///a", "ref": "v2"}, "Rename it to `rev`"),
+        ({"path": "empyt"}, "Did you mean `empty`?"),
         ({"path": "../far"}, "inside the root"),
         ({"path": "gone"}, "not a folder"),
         ({"path": "empty"}, "git submodule update"),
@@ -180,3 +184,28 @@ def test_a_name_leads_into_another_source_only_with_its_plugin(tmp_path):
     root = fetched(tmp_path, files, own=own)
     assert entries(root)["far/sea/agents/tides.md"]["used_by"] == [".claude/agents/b.md"]
     assert (".claude/agents/a.md", "missing-reference", "warning") in findings(root)
+
+
+def test_a_new_revision_of_a_source_is_gated_on_what_it_brings(tmp_path):
+    far = repository(tmp_path / "far", {AGENT: agent(extra="tools: read\n")})
+    git(far, "tag", "v1")
+    git(write(far, {".claude/agents/b.md": agent("b", "tools: read\n", description="Moors.")}), "add", "-A")
+    git(far, "commit", "-qm", "Two")
+    source = {"name": "far", "git": far.as_uri()}
+    root = repository(hub(tmp_path / "hub", source | {"rev": "v1"}), {})
+    run(root, "fetch")
+    run(hub(root, source | {"rev": "main"}), "fetch")
+    assert findings(root, "--base", "HEAD") == [("far/.claude/agents/b.md", "unknown-tool", "error")]
+    assert "not compared, unless `rev` has changed" in run(root, "report", "--base", "HEAD").err
+    shutil.rmtree(Clone(far.as_uri(), "v1").folder)
+    assert len(findings(root, "--base", "HEAD")) == 2
+
+
+def test_the_workflows_fetch_and_check_out_the_sources(tmp_path):
+    root = repository(hub(tmp_path, {"name": "near", "path": "near"}), {f"near/{AGENT}": agent(), ".gitmodules": ""})
+    run(root, "init", "--ci", "github")
+    workflow = (root / ".github/workflows/catalog-pages.yml").read_text()
+    assert all(
+        line in workflow
+        for line in ("submodules: true", "catalog fetch", "fetch-depth: 0", "include-hidden-files: true")
+    )

@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
+from catalog import config
 from catalog.cli.ci import gitlab_pipeline
 from catalog.model import CatalogError
 from catalog.tree.revision import Repository, path_in_repository
@@ -50,7 +51,10 @@ def write_workflows(system: str, root: Path, source: str | None) -> Iterator[str
     prefix = path_in_repository(root)
     top = root.resolve().joinpath(*[".."] * prefix.count("/")).resolve()
     host, path, revision = origin or _UNKNOWN
+    has_submodules = (top / ".gitmodules").is_file() and any(not one.git for one in config.load(root).sources)
     values = {
+        "submodules": json.dumps(has_submodules),
+        "submodule_strategy": "normal" if has_submodules else "none",
         "action": f"{path}@{revision}",
         "package": json.dumps(f"agent-catalog @ git+https://{host}/{path}@{revision}"),
         "root": json.dumps(prefix.rstrip("/") or ".", ensure_ascii=False),

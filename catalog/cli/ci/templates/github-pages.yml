@@ -23,6 +23,7 @@ jobs:
         with:
           fetch-depth: 0 # for each entry's recent changes
           persist-credentials: false
+          submodules: <submodules> # true if `sources` names one
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"

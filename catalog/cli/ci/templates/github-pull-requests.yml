@@ -20,6 +20,7 @@ jobs:
         with:
           fetch-depth: 2 # the merge commit, and the base that it was made on
           persist-credentials: false
+          submodules: <submodules> # true if `sources` names one
       - uses: <action>
         with:
           root: <root>

@@ -5,6 +5,7 @@
   variables:
     CATALOG_PACKAGE: <package>
     CATALOG_ROOT: <root>
+    GIT_SUBMODULE_STRATEGY: <submodule_strategy> # normal if `sources` names a submodule
   before_script:
     - pip install --quiet "$CATALOG_PACKAGE"
     - catalog fetch "$CATALOG_ROOT"
