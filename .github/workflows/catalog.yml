@@ -20,6 +20,7 @@ jobs:
         with:
           fetch-depth: 2 # the merge commit, and the base that it was made on
           persist-credentials: false
+          submodules: false # true if `sources` names one
       - uses: ./ # in another repository: OWNER/REPOSITORY@TAG
         with:
           root: "."
