@@ -65,10 +65,13 @@ def read(data: bytes, file: Path) -> Config:
         raise CatalogError(f"{file} is not UTF-8, so letters of the plugin's options are lost. Save it as UTF-8.")
     if len(block) == 3 and isinstance(item := document.get(*block[:2]), dict) and len(item) > 1:
         raise CatalogError(f"{file}:{document.key_span(*block).line}: Indent the options further than `catalog:`.")
-    options = document.get(*block)
-    if source.credentials:  # a source's address may hold a token, which git needs as it is
-        options = yaml.parse(Source(file.name, decode(data)[0]), any_tag=True).get(*block)
-    return parse(options, file, lambda keys: document.key_span(*block, *keys).line)
+    config = parse(document.get(*block), file, lambda keys: document.key_span(*block, *keys).line)
+    if not source.credentials:
+        return config
+    # A source's address may hold a token, which git needs as it is. Everywhere else it stays masked.
+    unmasked = yaml.parse(Source(file.name, decode(data)[0]), any_tag=True)
+    sources = (one._replace(git=unmasked.text(*block, "sources", at, "git")) for at, one in enumerate(config.sources))
+    return replace(config, sources=tuple(sources))
 
 
 def parse(options: Any, file: Path | None = None, line_of: Callable[[KeyPath], int] = lambda keys: 0) -> Config:

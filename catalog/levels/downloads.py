@@ -77,8 +77,8 @@ class Downloads:
             contents.facts(path, is_definition=True),
             "downloads/" + entry.url.removeprefix("entries/").removesuffix(".html"),
         )
-        if own.withheld:
-            return Download(why_not=own.withheld)
+        if own.withheld or entry.prompt.is_masked:
+            return Download(why_not=own.withheld or "one of its settings may be a secret")
         if not entry.placement.stands_for_folder:
             # Under its own name, a host or a later scan would take the copy for a definition.
             return Download(f"{place}/{_file_name(path)}.txt", size=own.size)

@@ -131,6 +131,7 @@ class Prompt(NamedTuple):
     text: str = ""
     line: int = 1
     language: str = "markdown"
+    is_masked: bool = False  # it holds settings, and some of their values are hidden
 
 
 class Document(NamedTuple):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from catalog.dialects.detection import DIALECTS
 from catalog.model import Catalog, Entry, Reference
 from catalog.port.definition import KINDS, Remark
+from catalog.syntax import secrets
+from catalog.syntax.source import decode
 from catalog.tree.paths import parent
 
 _CALLED = ("agent", "command", "skill")
@@ -109,9 +111,16 @@ def _under(folder: str, catalog: Catalog) -> Iterator[str]:
 
 
 def _may_be_copied(path: str, catalog: Catalog, losses: list[Remark]) -> bool:
-    if reason := catalog.contents.facts(path).withheld:
+    if reason := catalog.contents.facts(path).withheld or _doubt_about_settings(path, catalog):
         losses.append(Remark(path, f"is not copied: {reason}"))
     return not reason
+
+
+def _doubt_about_settings(path: str, catalog: Catalog) -> str:
+    """Many templates and workflows do not parse, so only one with a key such as `env` stays behind for that."""
+    reason = catalog.contents.facts(path, is_definition=True).withheld if path in catalog.by_id else ""
+    text = decode(catalog.contents.read(path))[0] if reason else ""
+    return reason if secrets.mask(text) != text else ""
 
 
 def is_path(reference: Reference) -> bool:

@@ -8,6 +8,7 @@ from catalog.model import CatalogError
 from catalog.port.definition import Definition
 from catalog.port.fitting import Fitted, fit
 from catalog.port.serializing import toml_lines, toml_pair, yaml_lines
+from catalog.syntax import header
 from catalog.text.suggest import nearest
 from catalog.text.wording import series
 from catalog.tree.paths import join, parent
@@ -43,6 +44,6 @@ def _text(fitted: Fitted) -> str:
         pairs = "".join(f"{toml_pair(*pair)}\n" for pair in fitted.fields.items())
         return f'{pairs}{key} = """\n{toml_lines(prompt)}"""\n'
     if not fitted.fields:
-        # A rule at the very top would be taken for the start of a header.
-        return f"<!-- -->\n{prompt}" if prompt.lstrip().startswith("---") else prompt
+        # A rule or a line like `name: a` at the very top would be taken for the start of a header.
+        return f"<!-- -->\n{prompt}" if prompt.lstrip().startswith("---") or header.split(prompt) else prompt
     return "\n".join(["---", *yaml_lines(fitted.fields), "---", "", prompt])

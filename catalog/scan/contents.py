@@ -58,7 +58,11 @@ def _facts(files: Files, path: str) -> FileFacts:
         is_secret = bool(source.credentials) or holds_a_secret(path, source.text)
     except Unreadable:
         form = "binary"
-        is_secret = bool(credentials.find(data.decode("latin-1"))) or holds_a_secret(path, "")
+        is_secret = holds_a_secret(path, "")
+    if b"\0" in data:  # text in it may be one byte wide or wider, whatever its first bytes suggest
+        is_secret = is_secret or any(
+            credentials.find(one.decode("latin-1")) for one in (data, data.replace(b"\0", b""))
+        )
     # Git LFS leaves a line of text under a picture's name.
     if path.lower().endswith(IMAGE_ENDINGS) and (form == "binary" or b"<svg" in data):
         form = "image"

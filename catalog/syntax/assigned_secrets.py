@@ -53,11 +53,18 @@ def may_hide_a_secret(files: Files, path: str) -> bool:
     if is_prose_file(path) and not (top and top.opened and top.closed):
         may_be_meant = top or header.is_displaced(text) or text.lstrip().startswith(("```", "~~~"))
         return bool(may_be_meant) and quotable.prose(text) != text
-    return document.problem is not None or any(
+    if document.problem or any(value is None and _may_be_assignment(keys) for keys, value in document.walk()):
+        return True
+    return any(
         not (quotable.is_safe(keys) and quotable.without_url_secrets(value) == value) and _is_doubtful(keys, value)
         for keys, value in ((keys, str(value)) for keys, value in document.walk() if isinstance(value, str | int))
         if value not in ("True", "False")
     )
+
+
+def _may_be_assignment(keys: KeyPath) -> bool:
+    """YAML reads `env: {KEY=value}` as a key without a value."""
+    return any(str(key).lower() in secrets.SECRET_KEYS for key in keys[:-1])
 
 
 def _is_doubtful(keys: KeyPath, value: str) -> bool:

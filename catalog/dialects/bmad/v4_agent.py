@@ -97,7 +97,7 @@ def read_v4_agent(reader: Reader) -> None:
         description=document.text("agent", "whenToUse")
         or document.text("agent", "description")
         or document.text("persona", "identity"),
-        prompt=Prompt(text=body, language="markdown" if embedded else "yaml"),
+        prompt=Prompt(text=body, language="markdown" if embedded else "yaml", is_masked=body != reader.text),
         usage=Usage(invocations=_invocations(reader, name), commands=commands),
         abilities=Abilities(capabilities=CAPABILITIES),
         outline=Outline(sections=sections),
