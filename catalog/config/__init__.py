@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from catalog import limits
 from catalog.config import team
 from catalog.config.settings import Config, matches
 from catalog.model import TOP, CatalogError, KeyPath
@@ -84,6 +85,11 @@ def parse(options: Any, file: Path | None = None, line_of: Callable[[KeyPath], i
             "\n".join(f"{place(breach.detail.keys)}: {breach.message}. {breach.remedy}" for breach in found)
         )
     for keys, pattern in _patterns(options):
+        if len(re.findall(r"\*+", pattern)) > limits.PATTERN_STARS:
+            raise CatalogError(
+                f"{place(keys)}: A pattern may have `*` or `**` in at most {limits.PATTERN_STARS} places. "
+                "Write several simpler ones."
+            )
         try:
             matches((pattern,), "any")
         except (ValueError, re.error) as error:

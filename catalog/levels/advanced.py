@@ -23,6 +23,7 @@ from catalog.levels.context import Context, prompt_title
 from catalog.levels.getting import plugin_steps
 from catalog.levels.other_hosts import verdict_table
 from catalog.model import Entry, Reference
+from catalog.syntax import markdown
 from catalog.text import cost
 from catalog.text.escapes import with_line_ends
 from catalog.text.wording import counted, noun, sigil
@@ -76,15 +77,16 @@ def advanced(entry: Entry, context: Context) -> Iterator[Part]:
 
 
 def prose_links(entry: Entry, context: Context) -> tuple[Link, ...]:
-    links = {}
-    for reference in entry.references:
-        if not reference.path and reference.relation not in ("tool", "mcp-server"):
-            link = context.target(reference)._replace(text=reference.text)
-            if reference.relation == "link" and reference.answer.target_path:
-                file = context.file(reference.answer.target_path, reference.text, entry.prompt.text)
-                link = link._replace(headings=file.headings if file.url == link.url else ())
-            links[reference.text] = link
-    return tuple(links.values())
+    by_text = {one.text: one for one in entry.references if not one.path and one.relation not in ("tool", "mcp-server")}
+    formatted = entry.prompt.text if markdown.can_format(entry.prompt.text) else ""
+    links = []
+    for reference in by_text.values():
+        link = context.target(reference)._replace(text=reference.text)
+        if reference.relation == "link" and reference.answer.target_path:
+            file = context.file(reference.answer.target_path, reference.text, formatted)
+            link = link._replace(headings=file.headings if file.url == link.url else ())
+        links.append(link)
+    return tuple(links)
 
 
 def _capped(head: tuple[str, ...], rows: list[tuple[Text, ...]]) -> tuple[Block, ...]:

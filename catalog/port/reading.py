@@ -47,7 +47,8 @@ class _Reading:
         self.form = self.host.writing.forms.get(entry.kind, _COMMON)
         # A prompt in YAML is the whole file, so its keys go with it.
         is_whole = entry.prompt.language != "markdown"
-        self.values = {} if is_whole else {setting.key: setting.value for setting in entry.settings}
+        # In a form, an empty key stands for one that the host does not have.
+        self.values = {} if is_whole else {setting.key or '""': setting.value for setting in entry.settings}
         self.unread = {key: value for key, value in self.values.items() if key not in _ALWAYS_READ}
         self.losses: list[Remark] = []
         self.limits: list[Remark] = []

@@ -146,7 +146,7 @@ def _matches_nothing(
     near = (
         name
         for key, patterns in policy.where.items()
-        if key != "path"
+        if key != "path" and patterns
         for name in nearest(patterns[0], {one for entry in entries for one in _traits(entry)[key]}, limit=1)
         if not _fits((name,), patterns)
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
+from catalog import limits
 from catalog.dialects.kit.reader import is_placeholder
 from catalog.model import Detail, Document, Entry, Finding
 from catalog.rules.references import MISSING_REFERENCE
@@ -100,13 +101,14 @@ def _target(files: Files, source: str, home: str, link: str) -> str:
 
 def _dead_links(files: Files, document: Document) -> tuple[Finding, ...]:
     path = document.path
-    source, found = files.source(path), []
+    source, found = files.source(path), list[Finding]()
     dead = {written for written, target in document.links if not target}
     for link in markdown.relative_links(source.text) if dead else ():
         place = join(parent(path), link.path)
         is_a_file = "." in basename(link.path).strip(".") and not is_placeholder(link.path) and not leaves_root(place)
         if link.written in dead and is_a_file and _is_meant(files, path, link.start):
-            near = nearest(basename(place), files.tree.children(parent(place)), typos_only=True)
+            is_listed = len(found) < limits.FINDINGS_PER_RULE_AND_FILE
+            near = nearest(basename(place), files.tree.children(parent(place)), typos_only=True) if is_listed else ()
             detail = Detail(link.written, suggestions=tuple(join(parent(link.written), name) for name in near))
             span = source.span(link.start, link.start + len(link.written))
             found.append(Finding.of(_DEAD_LINK.about(detail), path, span))
@@ -114,7 +116,7 @@ def _dead_links(files: Files, document: Document) -> tuple[Finding, ...]:
 
 
 def _dead_anchors(files: Files, path: str, home: str) -> tuple[Finding, ...]:
-    source, found = files.source(path), []
+    source, found = files.source(path), list[Finding]()
     for link, fragment in markdown.links_to_headings(source.text):
         target = _target(files, path, home, link.path) if link.path else path
         if not target.lower().endswith(_ENDINGS) or is_placeholder(fragment):
@@ -122,14 +124,16 @@ def _dead_anchors(files: Files, path: str, home: str) -> tuple[Finding, ...]:
         anchors = files.once(_anchors, target)
         if unquote(fragment).lower() not in anchors and _is_meant(files, path, link.start):
             written = f"{link.written}#{fragment}"
-            near = tuple(f"{link.written}#{name}" for name in nearest(fragment, anchors, limit=1))
+            is_listed = len(found) < limits.FINDINGS_PER_RULE_AND_FILE
+            likely = anchors if is_listed and len(anchors) <= limits.SUGGESTED_ANCHORS else ()
+            near = tuple(f"{link.written}#{name}" for name in nearest(fragment, likely, limit=1))
             span = source.span(link.start, link.start + len(written))
             found.append(Finding.of(_DEAD_ANCHOR.about(Detail(written, suggestions=near)), path, span))
     return tuple(found)
 
 
-def _anchors(files: Files, path: str) -> tuple[str, ...]:
-    return markdown.anchors(files.source(path).text)
+def _anchors(files: Files, path: str) -> frozenset[str]:
+    return frozenset(markdown.anchors(files.source(path).text))
 
 
 def _is_meant(files: Files, path: str, offset: int) -> bool:

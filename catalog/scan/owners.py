@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from catalog.model import Entry, KeyPath
@@ -15,11 +16,13 @@ _FOLDERS = (".github/", "", "docs/", ".gitlab/")  # the first that has the file 
 # GitLab's: a name, perhaps a number of approvals, and the owners of lines below that name none.
 _SECTION = re.compile(r"\^?\[([^\]]+)\](?:\[\d+\])?(?=\s|$)(.*)")
 _LINE = re.compile(r"((?:\\.|[^\s\\])+)(.*)")
+_matcher = lru_cache(maxsize=4096)(IgnoreFile)
 
 
 class _Line(NamedTuple):
     section: str
-    pattern: IgnoreFile
+    pattern: str
+    word: str  # every path that fits holds it, and asking that is far quicker than matching
     is_flat: bool  # `docs/*` does not reach into the folders of `docs`
     owners: tuple[str, ...]
 
@@ -56,7 +59,9 @@ def _listed(files: Files, path: str) -> tuple[str, ...]:
     folders = [f"{folder}/" for folder in ancestors(inner) if folder]
     by_section: dict[str, tuple[str, ...]] = {}
     for line in files.once(_lines, file) if file else ():
-        if any(map(line.pattern.ignores, (inner,) if line.is_flat else (inner, *folders))):
+        if line.word in inner and any(
+            map(_matcher(line.pattern).ignores, (inner,) if line.is_flat else (inner, *folders))
+        ):
             by_section[line.section] = line.owners
     return tuple(dict.fromkeys(owner for owners in by_section.values() for owner in owners))
 
@@ -69,8 +74,12 @@ def _lines(files: Files, path: str) -> list[_Line]:
         elif not text.startswith("#") and (line := _LINE.match(text)):
             pattern = line[1].removeprefix("!")
             owners = () if line[1].startswith("!") else _names(line[2]) or usual
-            found.append(_Line(section, IgnoreFile(pattern), pattern.endswith("/*"), owners))
+            found.append(_Line(section, pattern, _longest_word(pattern), pattern.endswith("/*"), owners))
     return found
+
+
+def _longest_word(pattern: str) -> str:
+    return max(re.split(r"[*?/!]", re.split(r"[\[\\]", pattern)[0]), key=len)
 
 
 def _names(text: str) -> tuple[str, ...]:

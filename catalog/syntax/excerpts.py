@@ -41,7 +41,7 @@ def _settings(document: Document, end: int) -> str:
 def _safe_places(document: Document) -> Iterator[Region]:
     text = document.source.text
     for keys, place in document.places.items():
-        if not document.problem and keys and _NAME.fullmatch(str(keys[-1])):
+        if not document.problem and keys and _NAME.fullmatch(str(keys[-1])) and not quotable.is_argument(keys):
             yield place.key_start, place.key_end
         value, written = document.get(*keys), text[place.start : place.end]
         if isinstance(value, bool):

@@ -63,12 +63,19 @@ def is_safe(keys: KeyPath) -> bool:
     return bool(names) and fold(names[-1]) in _SAFE and not any(name.lower() in SECRET_KEYS for name in names)
 
 
+def is_argument(keys: KeyPath) -> bool:
+    """YAML reads an argument that has a colon, as in `args: [--password, a: b]`, as a key and its value."""
+    return keys[-3:-2] == ("args",) and isinstance(keys[-2], int)
+
+
 def hidden_value(value: object, keys: KeyPath) -> Value:
     """Parsed data as an entry may keep it."""
     if isinstance(value, dict):
         return {key_name(key): hidden_value(item, (*keys, key)) for key, item in value.items()}
     if isinstance(value, list):
-        return tuple(hidden_value(item, keys) for item in value)
+        # An argument with a colon has become a map, and keys are published.
+        items = (str(item) if keys[-1:] == ("args",) and isinstance(item, dict) else item for item in value)
+        return tuple(hidden_value(item, keys) for item in items)
     if value is None or isinstance(value, bool):
         return value
     if not is_safe(keys) or without_url_secrets(str(value)) != str(value):

@@ -40,6 +40,7 @@ _BOUNDS = {
     "minLength": _invalid("too-short", "{key} must have at least {other} characters"),
     "maxLength": _invalid("too-long", "{key} must have at most {other} characters"),
     "minItems": _invalid("too-few", "{key} must have at least {other} items"),
+    "maxItems": _invalid("too-many-items", "{key} must have at most {other} items", "Remove some."),
     "minimum": _invalid("too-low", "{key} must be at least {other}"),
     "maximum": _invalid("too-high", "{key} must be at most {other}"),
     "exclusiveMinimum": _invalid("not-above", "{key} must be above {other}"),

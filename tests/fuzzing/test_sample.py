@@ -83,3 +83,21 @@ def test_port_makes_no_header_of_a_prompts_first_line(tmp_path):
     write(tmp_path, {".claude/commands/moor.md": f"---\n---\n{prompt}"})
     assert run(tmp_path, "port", "moor", "--to", "cursor").code == 0
     assert (tmp_path / ".cursor/commands/moor.md").read_text().endswith(prompt)
+
+
+def test_an_argument_with_a_colon_is_not_taken_for_a_key_to_publish(tmp_path):
+    files = {".github/agents/tides.agent.md": agent(extra="args: [--password, hunter2: ]\n")}
+    assert "hunter2" not in repr(catalog_of(files).entries)
+    assert "args: [**********, *******: ]" in run(write(tmp_path, files), "check", "--verbose").out
+
+
+def test_a_policy_that_chooses_by_an_empty_name_is_said_to_match_nothing():
+    catalog = catalog_of(TEAM, policy=[{"name": "owned", "where": {"name": ""}, "require": ["owner"]}])
+    assert [(finding.rule, finding.path) for finding in catalog.findings] == [("policy", "mkdocs.yml")]
+
+
+def test_port_names_an_empty_key_as_lost(tmp_path):
+    write(tmp_path, {".cursor/agents/tides.md": agent(extra="=description: Moors.\n")})
+    done = run(tmp_path, "port", "tides", "--to", "opencode", "--allow-wider")
+    assert done.code == 0
+    assert 'loses: `""`' in done.out
