@@ -134,6 +134,7 @@ def test_references_may_run_in_a_circle():
 
 def test_the_manual_states_the_limits():
     page = (REPOSITORY / "site_src/limits.md").read_text(encoding="utf-8")
-    counts = [value for name, value in vars(limits).items() if name.isupper() and name != "FILE_BYTES"]
-    for figure in (f"{limits.FILE_BYTES >> 20} MiB", *(f"{count:,}" for count in counts)):
+    for name, value in ((name, value) for name, value in vars(limits).items() if name.isupper()):
+        size = f"{value // 1000} kB" if value % 2**20 else f"{value >> 20} MiB"
+        figure = size if name.endswith("_BYTES") else f"{value:,}"
         assert f" {figure} " in page

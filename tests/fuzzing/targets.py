@@ -28,6 +28,7 @@ from catalog.rename import plan as renaming
 from catalog.reports import json_output, ported, text
 from catalog.scan.contents import _facts
 from catalog.session import analyze
+from catalog.syntax import secrets
 from catalog.syntax.files import Files
 from catalog.syntax.source import decode
 from catalog.tree.overlay import MemoryTree
@@ -196,7 +197,10 @@ def port(dice):
     for parcel in (parcel for parcel in plan.parcels if not parcel.refusal):
         arrived = " ".join(entry.prompt.text for entry in result.entries if entry.path == parcel.path)
         words = iter(re.findall(r"\w+", arrived))
-        assert all(word in words for word in _plain_words(parcel.entry.prompt.text)), "the prompt did not arrive"
+        prompt = parcel.entry.prompt.text
+        if "a credential" in (loss.what for loss in parcel.verdict.losses):  # it has said that values stay behind
+            prompt = secrets.mask(prompt, prose=True)
+        assert all(word in words for word in _plain_words(prompt)), "the prompt did not arrive"
     return bool(plan.writes)
 
 
