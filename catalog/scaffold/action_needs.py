@@ -54,17 +54,22 @@ def needs(action: str) -> Needs:
     plain = _QUOTED.sub(lambda quoted: _FILE.sub("<file>", quoted[0])[1:-1] if _is_one_word(quoted[0]) else "…", text)
     roles: list[str] = []
     tools: list[str] = []
-    understood = False
-    for clause in _clauses(_FILE.sub("<file>", plain), vocabulary):
+    known: list[bool] = []
+    plain = _FILE.sub("<file>", plain)
+    for clause in _clauses(plain, vocabulary):
         tools += re.findall(rf"(?:^|(?i:{vocabulary.words['tool_markers']}) (?:the )?)({_TOOL_NAME})\b", clause)
         lowered = clause.lower()
         # "use grep to find ..." is about finding.
         purpose = re.sub(rf"^{vocabulary.words['tool_markers']} (?:\S+ ){{1,3}}?to ", "", lowered)
-        if rule := vocabulary.rule_for(lowered) or vocabulary.rule_for(purpose):
-            understood = True
+        # In "convert old, slow or unused code", the object comes after the commas.
+        with_object = lowered + plain.partition(clause)[2].lower()
+        rule = next(filter(None, map(vocabulary.rule_for, (lowered, purpose, with_object))), None)
+        known.append(bool(rule))
+        if rule:
             named = "<file>" in clause and "read" in rule.roles
             roles += [role for role in rule.roles if not (named and role == "list")]
-    understood = understood or bool(re.match(rf"(?:\w+ )?{vocabulary.words['negations']}", text.lower()))
+    # In "escalate each gap and report it", the known verb says nothing of what the first one needs.
+    understood = bool(roles or any(known[:1]) or re.match(rf"(?:\w+ )?{vocabulary.words['negations']}", text.lower()))
     return Needs(tuple(dict.fromkeys(roles)), tuple(tools), understood)
 
 

@@ -11,12 +11,13 @@ from catalog.scaffold.action_needs import english_verbs, needs
 from catalog.scaffold.languages import language, language_of
 
 _EXAMPLES = re.compile(r"(?:<example|\**\bExamples?(?: \d)?:|\bTriggers? (?:on|phrases|include)\b).*", re.I | re.S)
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?](?:\s+|$)|;\s|\n")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?](?:\s+|$)|;\s(?:and )?|\n")
+_QUOTED_REQUEST = re.compile(r"[\"“]([^\"”]+)[\"”]")
 _ASIDE = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)|\([^()]*\)")
 _WHEN_TO_USE = re.compile(
     r"(?:do not |don't |never )?(?:use|used|invoked?|called|triggered|dispatched|activated?) "
     r"(?:this|it|when|whenever|for|to|after|before|as|at|by|only|if|in|on|during|proactively|immediately)\b"
-    r"|use:|must be used|when\b",
+    r"|use:|must be used|delegates? here|when\b",
     re.I,
 )
 _WISH = re.compile(r"use (?:this (?:sub)?(?:agent|skill|command) |it )?(?:when you (?:need|want) )?to (?=\w)", re.I)
@@ -24,15 +25,19 @@ _WISH = re.compile(r"use (?:this (?:sub)?(?:agent|skill|command) |it )?(?:when y
 _OCCASION = re.compile(r"\b(?:after|before|once)\b.*?(?= to |, then | — |$)", re.I)
 _DENIAL = re.compile(r"\b(?:never|not|cannot|without|rather than|instead of|no)\b.*?(?=, then | but |$)|n't\b.*", re.I)
 _READ_ONLY = re.compile(
-    r"^(?:\S+ ){0,3}?\(?read.only\b|[.;:—] read.only\b|\bis read.only\b"
+    r"^(?:\S+ ){0,3}?\(?read.only\b|[.;:—] read.only\b|\b(?:is|strictly) read.only\b|\(read.only\)"
     r"|\b(?:never|not|without) (?:modif|edit|chang)\w+ (?:any ?)?(?:files|thing)\b",
     re.I,
 )
+_ADVICE = re.compile(r"suggest|recommend|propose|advise|plan|provide|review|audit|analy[sz]e|evaluate|assess", re.I)
+# A title names the agent first, then its field, and last what it works on, which implies nothing.
+_TITLE_FIELD = re.compile(r",|:| [—–-] | (?:for|in|with|on) ")
+_TITLE_OBJECT = re.compile(r" (?:against|between|of the|after|before) ")
 _ADVERBS = r"(?:(?:then|also|only|always|(?!apply|supply|reply)[a-z]+ly) )*"
 _PLACES = re.compile(
     rf"(?:(?P<start>^|: | [—–-] )|(?P<joint>,? (?:and|or|then|&) |, )|(?P<subject>\b(?:that|who|which|it|agent) )"
     r"|(?P<purpose>(?<!how )(?<!what )(?<!ways )(?<!where )\b(?:to|can|will|helps?(?: you)?) )"
-    rf"|(?P<means>\b(?:for|in|by|at|when|including|on):? )){_ADVERBS}(?=(?P<word>[A-Za-z]+(?:-[a-z]+)?)(?P<next>[ ,].*|$))",
+    rf"|(?P<means>\b(?:for|in|by|at|when|while|including|on):? )){_ADVERBS}(?=(?P<word>[A-Za-z]+(?:-[a-z]+)?)(?P<next>[ ,].*|(?<=ing)/.*|$))",
     re.I,
 )
 _FORMS_AT = {"start": ("s", "", "ing"), "subject": ("s",), "purpose": ("",), "means": ("ing",)}
@@ -48,6 +53,7 @@ class Job(NamedTuple):
     steps: tuple[str, ...] = ()  # the description as orders, if they say all that it says of the job
     title: str = ""  # the opening words, where they say what it is instead of what it does
     read_only: bool = False  # it says so itself
+    affirmed: str = ""  # the description without its examples and denials
 
 
 class _Verb(NamedTuple):
@@ -76,7 +82,7 @@ def job_of(description: str) -> Job:
             steps += own
             actions += own
             # A verb inside a step, as in "by running the tests", counts only for a tool that the steps lack.
-            inner = [verb for verb in verbs if not _is_step(verb, verbs[0]) and not _is_advice(own)]
+            inner = [verb for verb in verbs if not _is_step(verb, verbs[0]) and _is_own(verb, sentence, own)]
             actions += [order for order in _orders(sentence, inner) if not _adds_nothing(order, steps)]
         elif when_to_use:
             occasions += _orders(sentence, verbs)
@@ -85,31 +91,47 @@ def job_of(description: str) -> Job:
             title = title or ("" if index else sentence[: verbs[0].cut if verbs else None].strip(" ,:"))
             actions += _orders(sentence, verbs)
     # "Use when writing SQL" tells what the user is doing, which is the job only if nothing else is.
-    if not (steps or is_onlooker(title)):
+    if not (any(map(_tells_the_job, steps)) or is_onlooker(title)):
         actions += occasions
+    if not (actions or title_roles(title)):
+        actions += [request for request in _QUOTED_REQUEST.findall(text) if needs(request).roles]
     if not steps and (wish := _WISH.match(sentences[0] if sentences else "")):
         steps += job_of(sentences[0][wish.end() :]).steps
-    return Job(tuple(dict.fromkeys(actions)), tuple(steps) if whole else (), title, bool(_READ_ONLY.search(text)))
+    read_only = bool(_READ_ONLY.search(text))
+    affirmed = " ".join(_DENIAL.sub("", sentence) for sentence in sentences)
+    return Job(tuple(dict.fromkeys(actions)), tuple(steps) if whole else (), title, read_only, affirmed)
 
 
 def title_roles(title: str) -> tuple[str, ...]:
     """What a title such as "Backend developer" implies. The first rule that fits decides."""
+    with_field = _TITLE_OBJECT.split(title.lower())[0]
+    parts = (_TITLE_FIELD.split(with_field)[0], with_field)
     rules = language("en")["titles"]
-    return next((tuple(rule["roles"]) for rule in rules if re.search(rule["with"], title.lower())), ())
+    return next((tuple(rule["roles"]) for part in parts for rule in rules if re.search(rule["with"], part)), ())
+
+
+def hint_of(role: str, job: Job) -> str:
+    """A word that may call for the role, wherever it stands."""
+    found = re.search(language("en")["hints"][role], job.affirmed, re.I)
+    return found[0] if found else ""
 
 
 def is_onlooker(title: str) -> bool:
-    roles = title_roles(title)
+    roles = title_roles(title.partition(",")[0])
     return bool(roles) and {"edit", "create", "shell"}.isdisjoint(roles)
+
+
+def _tells_the_job(step: str) -> bool:
+    return needs(step).understood and not step.lower().startswith(("require", "do not"))
 
 
 def _is_step(verb: _Verb, first: _Verb) -> bool:
     return verb.place in ("start", "joint") and verb.form == first.form
 
 
-def _is_advice(steps: list[str]) -> bool:
-    """In "suggests changes to fix the leak", somebody else does the fixing."""
-    return any(step.lower().startswith(("suggest", "recommend", "propose", "advise", "plan")) for step in steps)
+def _is_own(verb: _Verb, sentence: str, steps: list[str]) -> bool:
+    """In "suggests changes to fix the leak" somebody else fixes; in "reviews it by running tests" the agent runs."""
+    return sentence.startswith("by ", verb.cut) or not any(map(_ADVICE.match, steps))
 
 
 def _adds_nothing(order: str, steps: list[str]) -> bool:
@@ -135,6 +157,9 @@ def _verbs(sentence: str) -> Iterator[_Verb]:
         # After "reads the tests and", "builds" with no object is one more thing; after "reads and" it is a verb.
         follows_verb = found.start() == last_end
         if place == "joint" and not follows_verb and form != "ing" and _is_thing(rest):
+            continue
+        # In "between design and refactoring", nothing opens an action for the last word to go on with.
+        if place == "joint" and not forms and not rest:
             continue
         if (place == "purpose" and not rest) or (
             place == "start" and form == "s" and found.start() and _is_thing(rest)

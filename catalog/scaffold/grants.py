@@ -8,7 +8,7 @@ from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.tools import counterpart
 from catalog.port.tool_mapping import tool_for
 from catalog.scaffold.action_needs import needs
-from catalog.scaffold.description_actions import Job, title_roles
+from catalog.scaffold.description_actions import Job, hint_of, is_onlooker, title_roles
 from catalog.scaffold.languages import Note
 from catalog.scaffold.starters import Form, Starter, starters
 
@@ -47,6 +47,8 @@ class Grants:
         for action in job.actions:
             if "create" in needs(action).roles:
                 self.for_roles(("read", "list"), action)
+        if self.form.limits_tools and not (job.read_only or is_onlooker(job.title)):
+            self._tell_doubts(job)
         return understood or bool(implied)
 
     def for_roles(self, roles: Sequence[str], reason: Reason) -> None:
@@ -68,6 +70,11 @@ class Grants:
             self.notes.append(Note("tool_withheld", {"tool": tool}))
         elif reason not in self.reasons.setdefault(tool, []):
             self.reasons[tool].append(reason)
+
+    def _tell_doubts(self, job: Job) -> None:
+        for role, enough in (("edit", _CHANGING), ("shell", ("shell",))):
+            if self.reasons.keys().isdisjoint(map(self._tool_for, enough)) and (word := hint_of(role, job)):
+                self.notes.append(Note("unsure", {"word": word, "role": role}))
 
     def _for_action(self, action: str) -> bool:
         needed = needs(action)

@@ -59,6 +59,7 @@ def test_an_action_needs_only_its_roles(action, roles):
 
 def test_an_unknown_verb_is_not_understood():
     assert needs("escalate the issues") == ((), (), False)
+    assert needs("escalate the issues and report the outcome") == ((), (), False)
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,19 @@ def test_a_description_becomes_steps_only_where_they_say_all_of_it(description, 
         ("Audits the code and suggests changes to fix each leak.", "read"),
         ("Read-only helper that reads logs and writes notes on them.", "read"),
         ("Reviews code. Never edits, runs or deletes anything.", "read"),
+        ("Reads the tide tables. Runs in parallel with the berth planner.", "read"),
+        ("Develops pricing strategies for the harbour.", "read"),
+        ("Resolves conflicts between pilots and berth owners.", "read"),
+        ("Second opinion between design and refactoring. Reviews the code.", "read"),
+        ("Sceptic against each implementation. Reviews the code.", "read"),
+        ("Analyses slow pages to improve performance.", "read"),
+        ("Reviews each change by running the tests.", "read shell"),
+        ("Backend developer for the audit service.", "read write shell"),
+        ("Transforms old, slow or unused code.", "read write"),
+        ("Removes dead code; and verifies each removal with the test suite.", "read write shell"),
+        ("Simplifies modules while keeping the tests green.", "read write shell"),
+        ("Use when fixing typos. Requires a path.", "read write"),
+        ('Use when the user says "fix the typos".', "read write"),
     ],
 )
 def test_a_description_earns_what_it_calls_for(tmp_path, description, held):
@@ -69,6 +82,21 @@ def test_away_from_a_terminal_an_unknown_action_is_told_and_not_forbidden(tmp_pa
     held, text, told = agent(tmp_path, "Reads the tide tables and escalates each gap.")
     assert (held, "Do not create" in text) == ({"read"}, False)
     assert 'It is not known what "Escalate each gap" needs' in told.out
+
+
+@pytest.mark.parametrize(
+    ("description", "doubts"),
+    [
+        ("Designs the berth schema.", [("Designs", "changing files")]),
+        ("Fixes typos. Use when the build fails.", [("build", "a shell")]),
+        ("Reviews code for leaks. Never runs tests.", []),
+        ("Read-only reviewer of the tests and their design.", []),
+        (UPGRADER, []),
+    ],
+)
+def test_a_word_that_may_call_for_a_tool_that_was_not_earned_is_told(tmp_path, description, doubts):
+    told = " ".join(agent(tmp_path, description)[2].out.split())
+    assert re.findall(r'not known whether "(\w+)" in the description calls for ([\w ]+),', told) == doubts
 
 
 def test_at_a_terminal_an_unknown_action_is_asked_about(tmp_path, monkeypatch):

@@ -32,6 +32,7 @@ notes:
   type_assumed: "{{ host }} has no commands here, so this is of type `{{ type }}`."
   vague: "The request is vague, so the instructions are a best guess. Review the file, or give each step with --action."
   not_understood: "It is not known what \"{{ action }}\" needs, so it earned no tool and the {{ type }} may be unable to do it. Name its tools with --tool, or run this in a terminal to be asked."
+  unsure: "It is not known whether \"{{ word }}\" in the description calls for {{ 'a shell' if role == 'shell' else 'changing files' }}, so no tool was given for it. If it does, give each step with --action, or name the tools with --tool."
   model_unlisted: "The model `{{ model }}` was left out, since {{ host }} has no such setting for this {{ type }}."
   not_translated: "What you wrote in another language is not translated. It is kept in one section of the prompt, to which the English steps refer."
   tool_mapped: "`{{ given }}` is not a {{ host }} tool; the nearest valid one, `{{ tool }}`, is used."
@@ -102,6 +103,16 @@ words:
 
 # The first rule that fits a clause gives its roles. A rule with `with` needs that in the clause too.
 rules:
+  # With no object, "runs" says when the agent itself is run.
+  - verbs: run, execute
+    with: '^\w+ (?:(?:\w+ly|first|last|once) )?(?:in|as|at|before|after|during|alongside|when|if|(?:every|each) (?:round|time|turn))\b(?!.*(?:shell|terminal|docker|container|sandbox|…))'
+    roles: []
+  # What is made here is a thought, whatever the verb.
+  - verbs: build, develop, create, generate, produce, refine, maintain, execute
+    with: '^\w+ (?:(?!(?:of|for|from|to|in|on|with|that) )\S+ ){0,3}(?:strateg(?:y|ies)|(?<!test )scenarios|hypothes[ie]s|roadmaps?|forecasts?|questions|options|alternatives|estimates?|analys[ie]s|critiques?|consensus|guidance)\b(?!.*(?:files?\b|<file>))'
+    roles: [read, list]
+  - {verbs: resolve, with: '^\w+ (?:\S+ ){0,2}(?:conflicts between|symbols?|references|ambiguit\w+|questions|disputes|disagreements)\b', roles: [read, list]}
+  - {verbs: "address, resolve", with: '\b(?:pr|pull request|review) (?:comments|feedback|threads)\b', roles: [read, edit, shell]}
   - {verbs: "write, generate, update", with: '\b(?:changelog|notes|<file>).* (?:git (?:log|history)|commits)\b', roles: [read, create, edit, shell]}
   - {verbs: "check, ping, poll", with: '\b(?:endpoints?|urls?)$', roles: [fetch]}
   - {verbs: "fetch, look up, research, consult", with: '\b(?:current|latest|official|external|up-to-date) (?:\S+ )?(?:docs|documentation|sources)', roles: [web-search, fetch]}
@@ -115,7 +126,7 @@ rules:
     with: '^\w+ (?:\S+ ){0,3}(?:dependenc(?:y|ies)|packages?|librar(?:y|ies)|lock ?files?)\b'
     roles: [read, list, edit, shell]
   - verbs: fix, resolve, repair, mend, debug
-    with: '^\w+ (?:\S+ ){0,4}(?:(?:failing|flaky|broken) (?:\S+ )?(?:tests?|builds?)|(?:build|test|ci|lint|type|compil\w+) (?:errors?|failures?)|conflicts?)\b'
+    with: '^\w+ (?:\S+ ){0,4}(?:tests$|(?:failing|flaky|broken) (?:\S+ )?(?:tests?|builds?)|(?:build|test|ci|lint|type|compil\w+) (?:errors?|failures?)|conflicts?)\b'
     roles: [read, search, edit, shell]
   - {verbs: "pull, tail, query, inspect, check, monitor", with: '\b(?:production|cluster|pods?|containers?|database)\b(?! (?:code|schema|design))', roles: [read, shell]}
   - {verbs: "execute, carry out", with: '\b(?:plans?|implementation|stor(?:y|ies)|tasks?)\b', roles: [read, list, edit, create, shell]}
@@ -154,7 +165,7 @@ rules:
     with: '^\w+ (?:\S+ ){0,3}(?:summary|summaries|answers?|reply|explanations?|overview|list|table|messages?|suggestions?|recommendations?|findings|feedback|verdicts?|ideas|insights|assessments?|hypotheses|understanding)\b(?! (?:to|in) )'
     roles: []
   - {verbs: "write, generate, produce, create, build", with: '^\w+ (?:\S+ ){0,3}(?:reports?|reviews?|plans?)\b(?! (?:to|in|under) )', roles: []}
-  - {verbs: "write, create, generate, add, produce, draft, author, maintain", with: '\b(?:tests?|code|docs|documentation|readmes?|docstrings?|changelog|guides?)\b', roles: [read, list, create, edit]}
+  - {verbs: "write, create, generate, add, produce, draft, author, maintain", with: '\b(?:tests?|code|docs|documentation|readmes?|docstrings?|changelog|guides?|artifacts)\b', roles: [read, list, create, edit]}
   - {verbs: "create, write, save, generate, scaffold, export, store, author, persist, record", roles: [create]}
   - {verbs: "implement, develop, build, set up, configure, integrate, automate, port, bootstrap", roles: [read, list, edit, create, shell]}
   - {verbs: "translate, convert, transform, localise, localize", with: '\b(?:files?|docs|documentation|readme|code|components?|modules?|tests)\b|<file>', roles: [read, list, create, edit]}
@@ -164,7 +175,7 @@ rules:
   - {verbs: apply, with: '\b(?:guides?|guidelines|rules|checklist|criteria|standards|signals|heuristics|principles|methodolog\w+|frameworks?|techniques|thinking)\b', roles: []}
   - {verbs: "improve, document, optimise, optimize, clean up, tidy", with: '\b(?:files?|code|codebase|readme|docs|functions?|apis?|quer(?:y|ies)|performance|coverage|prompts?|images?|builds?|modules?)\b', roles: [read, edit]}
   - verbs: modify, edit, change, update, fix, mend, repair, correct, refactor, rewrite, replace, patch, rename, remove, delete,
-      add, append, insert, reformat, apply, bump, migrate, upgrade, simplify, refine, restructure, modernise, modernize, remediate, resolve, harden,
+      add, append, insert, reformat, apply, bump, migrate, upgrade, simplify, refine, restructure, modernise, modernize, remediate, resolve, harden, instrument,
       revise, adjust, optimise, optimize, maintain, sync, annotate, clean up, prune
     roles: [read, edit]
   - {verbs: format, with: '\b(?:code|files?|source)\b', roles: [read, edit]}
@@ -191,13 +202,18 @@ rules:
 titles:
   - with: '\b(?:build|compil\w+|ci)\b.*\b(?:resolution|resolver|fixer)\b|\bconflict.resolution\b'
     roles: [read, list, search, edit, shell]
-  - with: '\b(?:remediation|fixer|cleanup|refactoring|remover|simplifier)\b'
+  - with: '\b(?:remediation|fixer|cleanup|refactor(?:ing|er)?|remover|simplifier)\b'
     roles: [read, list, search, edit]
-  - with: '\b(?:review(?:er)?|audit(?:or)?|analy(?:st|[sz]er|sis)|advis[eo]r|guidance|consultant|critic|evaluator|verifier|validator|checker|research(?:er)?|explorer|planner|planning|detection|reasoning|read.only)\b'
+  - with: '\b(?:review(?:er)?|audit(?:or)?|analy(?:st|[sz]er|sis)|advis[eo]r|guidance|consultant|critic|evaluator|verifier|validator|checker|research(?:er)?|explorer|plan(?:ner|ning)?|detection|reasoning|read.only)\b'
     roles: [read, list, search]
-  - with: '\b(?:developer|development|engineer|engineering|programmer|coder|coding|implement(?:er|or|ation)|devops|tester|testing|debugger|automation)\b'
+  - with: '\b(?:developer|development|engineer|engineering|programmer|coder|coding|implement(?:er|or|ation)|devops|builder|tester|testing|debugg(?:er|ing)|automation)\b'
     roles: [read, list, search, edit, create, shell]
-  - with: '\b(?:writer|author|authoring|editor|generator|documentation|documenter)\b'
+  - with: '\b(?:writer|author|authoring|editor|generator|creator|documentation|documenter)\b'
     roles: [read, list, search, edit, create]
-  - with: '\brunner\b'
+  - with: '\b(?:runner|executor|git|deployment)\b'
     roles: [read, list, shell]
+
+# Words that may call for a role. Where a description has one and the role was not earned, the report says so.
+hints:
+  edit: '\b(?:(?:writ|creat|generat|updat|chang(?=ing)|migrat|optimi[sz]|styl(?=ing)|manag|handl)(?:e|es|ing|ion|ation)|(?:implement|fix|edit|refactor|build|design|document|maintain|draft)(?:s|es|ing|ation)?|owns|specialist|expert)\b'
+  shell: '\b(?:tests?|testing|builds?|lint\w*|git|commits?|prs?|pull requests?|ci|deploy\w*|benchmarks?|debug\w*|cli|npm|docker|kubectl|scripts?)\b'

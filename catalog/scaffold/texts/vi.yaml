@@ -31,6 +31,7 @@ notes:
   type_assumed: "{{ host }} không có mẫu cho lệnh, nên đây là một {{ type }}."
   vague: "Yêu cầu còn mơ hồ, nên phần hướng dẫn chỉ là phỏng đoán. Hãy xem lại tệp, hoặc nêu từng bước bằng --action."
   not_understood: "Chưa rõ \"{{ action }}\" cần gì, nên việc này không được cấp công cụ và {{ type }} có thể không làm được. Hãy nêu công cụ bằng --tool, hoặc chạy lệnh này trong terminal để được hỏi."
+  unsure: "Chưa rõ \"{{ word }}\" trong phần mô tả có cần {{ 'shell' if role == 'shell' else 'sửa tệp' }} hay không, nên chưa cấp công cụ cho việc đó. Nếu cần, hãy nêu từng bước bằng --action, hoặc nêu công cụ bằng --tool."
   model_unlisted: "Đã bỏ qua mô hình `{{ model }}` vì {{ host }} không có thiết lập đó cho {{ type }} này."
   not_translated: "Phần bạn viết bằng tiếng Việt không được dịch. Nó nằm trong một mục riêng của lời nhắc, và các bước tiếng Anh dẫn tới mục đó."
   tool_mapped: "`{{ given }}` không phải là công cụ của {{ host }}; đã dùng công cụ hợp lệ gần nhất là `{{ tool }}`."
