@@ -1,8 +1,9 @@
 """Whether `catalog new` grants what the descriptions of real agents call for. The manual's page on it has the method.
 
-    python benchmarks/new/measure.py CHECKOUTS... [--set fresh] [--misses]
+    python benchmarks/new/measure.py CHECKOUTS... [--set fresh|earlier|tuning] [--misses]
 
 A CHECKOUTS folder holds collections of `labels.tsv`, each in a folder named `owner+name`.
+The rules were tuned on the sets `tuning` and `earlier`, and not on `fresh`.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from catalog.scaffold import generation
 from catalog.scaffold.requirements import gather
 
 POWERS = {"write", "shell"}
+DOUBTS = {"vague", "not_understood", "unsure"}
 
 
 def generated(empty: Project, description: str) -> generation.NewDefinition:
@@ -30,7 +32,7 @@ def generated(empty: Project, description: str) -> generation.NewDefinition:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", nargs="+", type=Path)
-    parser.add_argument("--set", default="fresh", choices=("tuning", "fresh"))
+    parser.add_argument("--set", default="fresh", choices=("tuning", "earlier", "fresh"))
     parser.add_argument("--misses", action="store_true", help="print each description that got the wrong tools")
     options = parser.parse_args()
     with Path(__file__).with_name("labels.tsv").open(encoding="utf-8") as file:
@@ -47,10 +49,10 @@ def main() -> None:
             assert made.entry
             held = POWERS & set(made.entry.abilities.capabilities)
             results = verdicts(held, row["calls_for"], row["declared"])
-            if row["calls_for"] != "unclear" and not results.get("got the write and shell that it calls for", True):
-                results["of those that fell short, told so"] = any(
-                    note.key in ("vague", "not_understood") for note in made.notes
-                )
+            if row["calls_for"] != "unclear":
+                enough = results.get("got the write and shell that it calls for", True)
+                told = any(note.key in DOUBTS for note in made.notes)
+                results[f"of those that {'lacked nothing' if enough else 'fell short'}, told of a doubt"] = told
             for question, answer in results.items():
                 total[question] += 1
                 right[question] += answer
