@@ -35,7 +35,7 @@ def stored_session(cache: Path | None, root: Path, purpose: str) -> Iterator[Ses
         session = _load(file) or Session()
         yield session
         if session.results_made() >= WORTH_STORING:
-            with contextlib.suppress(OSError, pickle.PicklingError, AttributeError):  # the last is for a closure
+            with contextlib.suppress(Exception):  # pickle raises many kinds
                 _store(session, file)
 
 
@@ -44,7 +44,7 @@ def _load(file: Path) -> Session | None:
         with file.open("rb") as stream:
             opening, data = stream.readline(200), stream.read()
         return Session(memos=pickle.loads(data)) if opening == _opening(data) else None
-    except OSError:
+    except Exception:
         return None
 
 

@@ -10,7 +10,6 @@ from catalog.syntax.assigned_secrets import holds_a_secret, may_hide_a_secret
 from catalog.syntax.files import Files
 from catalog.syntax.source import Source
 from catalog.tree.base import Tree, Unreadable
-from catalog.tree.paths import basename
 
 
 class TreeContents:
@@ -21,10 +20,8 @@ class TreeContents:
         return self._tree.read(path)
 
     def facts(self, path: str, *, is_definition: bool = False) -> FileFacts:
-        # A link must not bring out what would be withheld under its own name.
-        for name in dict.fromkeys((path, self._tree.real_path(path))):
-            if reason := self._selection.privacy(name) or ("it is a dot-file" if basename(name)[0] == "." else ""):
-                return FileFacts("binary", 0, "", reason)
+        if reason := self._selection.privacy(path):
+            return FileFacts("binary", 0, "", reason)
         facts = self._files.once(_facts, path)
         if is_definition and not facts.withheld and self._files.once(may_hide_a_secret, path):
             return facts._replace(withheld="its settings do not parse, or one of them may be a secret")

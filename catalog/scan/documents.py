@@ -60,8 +60,8 @@ def own_files(entry: Entry) -> list[str]:
 
 
 def _is_private(path: str, files: Files, selection: Selection) -> bool:
-    real = files.whole_tree.real_path(path)
-    return bool(selection.privacy(path) or selection.privacy(real)) or not real.lower().endswith(_ENDINGS)
+    """A link may give any file the name of a document."""
+    return bool(selection.privacy(path)) or not files.whole_tree.real_path(path).lower().endswith(_ENDINGS)
 
 
 def _paths(entry: Entry, files: Files) -> Iterator[str]:

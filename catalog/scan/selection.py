@@ -75,9 +75,19 @@ class Selection:
 
     def privacy(self, path: str) -> str:
         """Why a file that is part of an entry is not for publishing; empty if it is."""
+        real = self._files.whole_tree.real_path(path)
+        # Skills are often linked from one tool's dot-folder into another's.
+        if real != path and "/skills/" not in f"/{real}" and "/." in f"/{real}":
+            return "it is a link into a dot-folder, or to a dot-file"
+        return self._own_privacy(path) or (self._own_privacy(real) if real != path else "")
+
+    def _own_privacy(self, path: str) -> str:
+        if basename(path).startswith("."):
+            return "it is a dot-file"
         if self._config.excludes(path):
             return "it matches `exclude`"
-        return "git ignores it" if self.is_ignored(path) and not self._config.includes(path) else ""
+        is_ignored = self.is_ignored(path) or self._files.whole_tree.is_ignored_by_git(path)
+        return "git ignores it" if is_ignored and not self._config.includes(path) else ""
 
     def is_ignored(self, path: str) -> bool:
         # As in git, `.gitignore` has no say over a tracked file.

@@ -23,8 +23,8 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _STAND_IN = re.compile(
-    r"example|sample|placeholder|redacted|dummy|fake|your|change|replace|test|here|xxx|\*\*\*|\.\.\.|123456|abc123"
-    r"|^(?:my|some|the|new|old|secure|super)?[_-]?(?:secret|pass(?:word)?|token)\d*$|^(?-i:[A-Z][A-Z\d_]+)$",
+    r"example|sample|placeholder|redacted|changeme|(?<![^\W_])(?:dummy|fake|your|change|replace|test|here)(?![^\W_])|xxxx|\*\*\*|\.\.\.|123456|abc123"
+    r"|^(?:my|some|the|new|old|secure|super)?[_-]?(?:secret|pass(?:word)?|token)\d*$|^(?-i:[A-Z][A-Z\d]*_[A-Z\d_]+)$",
     re.IGNORECASE,
 )
 _VARIABLE = re.compile(

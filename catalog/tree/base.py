@@ -96,6 +96,10 @@ class Tree(ABC):
         """Whether git is known to track the file, or the link that the path leads through."""
         return False
 
+    def is_ignored_by_git(self, path: str) -> bool:
+        """By any of its lists, those of this clone and of this user too, which are not in the tree."""
+        return False
+
     def checkout_folder(self, path: str) -> str:
         """The folder, with its slash, of the clone or submodule that holds the path; empty for the root's own."""
         return ""

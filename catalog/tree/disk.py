@@ -41,6 +41,10 @@ class DiskTree(Tree):
         link = next((folder for folder in ancestors(path) if folder in self.listing.links), None)
         return self.indexes.has_file(link or path)
 
+    def is_ignored_by_git(self, path: str) -> bool:
+        found = self.indexes.locate(path)
+        return bool(found and not found[0].staged(found[1]) and found[0].ignores(found[1]))
+
     def checkout_folder(self, path: str) -> str:
         found = self.indexes.locate(path)
         return path.removesuffix(found[1]) if found and not found[0].prefix else ""

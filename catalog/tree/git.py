@@ -82,6 +82,19 @@ class Index:
         except OSError:
             return ""
 
+    def ignores(self, path: str) -> bool:
+        """A root that is ignored as a whole was still asked for, so only what is ignored inside it counts."""
+        return any(place in self._ignored for place in (path, *ancestors(path)) if len(place) > len(self.prefix))
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        options = "--others", "--ignored", "--exclude-standard", "--directory"
+        try:
+            listed = os.fsdecode(run(self.top, "ls-files", "-z", *options, "--", self.prefix or ".").stdout)
+        except OSError:
+            return set()
+        return {path.rstrip("/") for path in listed.split("\0")}
+
     def staged(self, path: str) -> Staged | None:
         return self.files.get(_composed(path))
 

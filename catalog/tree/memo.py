@@ -98,7 +98,8 @@ class Memo:
 
     def _refresh(self, result: _Result) -> None:
         if not result.checked_in or result.is_observed or not self._still_holds(result):
-            before, result.checked_in = result.value, 0  # so that a function that raises is tried again
+            # So that a function that raises is tried again, and its next value counts as a change.
+            before, result.value, result.checked_in = result.value, _FORGOTTEN, 0
             result.value = self._run(result)
             self.results_made += not result.is_observed
             if not is_same(before, result.value):
@@ -123,9 +124,6 @@ class Memo:
         outer, self._asking = self._asking, {}
         try:
             return result.function(self, *result.arguments)
-        except Exception:
-            result.value = _FORGOTTEN
-            raise
         finally:
             result.asked, self._asking = tuple(self._asking), outer
 

@@ -50,6 +50,10 @@ class MountedTree(Tree):
         tree, inner = self._holder(path)
         return tree.is_tracked(inner)
 
+    def is_ignored_by_git(self, path: str) -> bool:
+        tree, inner = self._holder(path)
+        return tree.is_ignored_by_git(inner)
+
     def checkout_folder(self, path: str) -> str:
         name = path.partition("/")[0]
         return f"{name}/" if name in self._mounts else self._base.checkout_folder(path)

@@ -18,6 +18,9 @@ class OverlayTree(Tree):
     def read_file(self, path: str) -> bytes:
         return self._edits[path] if path in self._edits else self._base.read_file(path)
 
+    def is_ignored_by_git(self, path: str) -> bool:
+        return self._base.is_ignored_by_git(path)
+
     def is_tracked(self, path: str) -> bool:
         return self._base.is_tracked(path)
 

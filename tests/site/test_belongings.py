@@ -106,6 +106,7 @@ def test_the_archive_is_reproducible_and_matches_its_digest(tmp_path):
         ("scripts/get.sh", "curl -H 'Authorization: Bearer quokka7word9' https://example.org"),
         ("config.json", '{"env": {"GAUGE": "quokka7word9"}}'),
         ("references/db.yaml", "url: postgres://tides:quokka7word9@db.example.org/x"),
+        ("db.yaml", "password: Wherequokka7word9"),
         ("server.pem", "quokka7word9"),
     ],
 )
@@ -115,12 +116,25 @@ def test_private_files_stay_out(tmp_path, name, content):
     assert not [path for path, data in snapshot(site.folder).items() if b"quokka7word9" in data]
 
 
-def test_a_link_does_not_bring_out_a_dot_file(tmp_path):
-    write(tmp_path, FILES | {".env": "quokkaword"})
+@pytest.mark.parametrize("target", [".env", ".notes.md", ".aws/config", ".private/plan.md"])
+def test_a_link_does_not_bring_out_a_dot_file(tmp_path, target):
+    write(tmp_path, FILES | {target: "quokkaword"})
     for name in ("notes.md", "notes.txt"):
-        (tmp_path / SKILL / name).symlink_to("../../../.env")
+        (tmp_path / SKILL / name).symlink_to(f"../../../{target}")
     site = BuiltSite.of(tmp_path, {})
     assert not [name for name in zipfile.ZipFile(archive_of(site)[1]).namelist() if name.startswith("notes")]
+    assert not [path for path, data in snapshot(site.folder).items() if b"quokkaword" in data]
+
+
+def test_what_only_this_clone_ignores_stays_out(tmp_path):
+    commit(tmp_path, "One", FILES)
+    local = {
+        ".git/info/exclude": "mine.md\nscratch/\n",
+        f"{SKILL}mine.md": "quokkaword",
+        f"{SKILL}scratch/a.py": "quokkaword",
+    }
+    site = BuiltSite.of(tmp_path, local | {f"{SKILL}new.md": "Not added yet."})
+    assert {"mine.md", "new.md"} & {*zipfile.ZipFile(archive_of(site)[1]).namelist()} == {"new.md"}
     assert not [path for path, data in snapshot(site.folder).items() if b"quokkaword" in data]
 
 
