@@ -9,6 +9,7 @@ from catalog.fix import diffs
 from catalog.fix.loop import Snapshot
 from catalog.fix.transaction import commit
 from catalog.rename.mentions import Mention
+from catalog.rename.permissions import with_personal_settings
 from catalog.rename.plan import Plan, plan
 from catalog.reports.text import printable, printable_path
 from catalog.session import analyze
@@ -27,12 +28,13 @@ def command(old: str, new: str, dry_run: bool, root: Path) -> None:
     """
     project = roots.open_project(root)
     tree = Snapshot(project.tree())
+    config = with_personal_settings(project.config, tree)
     with terminal.progress() as progress:
-        catalog = analyze(tree, project.config, progress)
+        catalog = analyze(tree, config, progress)
     roots.require_content(catalog, project)
     with lookup.named():
         entry = Discovery(catalog).find(lookup.from_root(old, project))
-    planned, prefix = plan(entry, new, catalog, tree, project.config), roots.prefix(project)
+    planned, prefix = plan(entry, new, catalog, tree, config), roots.prefix(project)
     if not dry_run:
         commit(project.root, planned.changes)
     terminal.say(map(printable, _changes(planned, prefix)))

@@ -15,6 +15,7 @@ from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.rule_files import rule_by_paths
 from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.kit.tools import listed, row, table
+from catalog.dialects.kit.writing import Form, Writing, skill_form
 from catalog.model import Abilities, Entry, Outline, Placement, phrase
 from catalog.rules.parsing import MISSING_HEADER, UNCLOSED_HEADER
 from catalog.rules.settings import INVALID_VALUE
@@ -31,6 +32,24 @@ _SCRIPT_ENDINGS = ("", ".sh", ".bash", ".zsh", ".js", ".mjs", ".cjs", ".ts", ".m
 # A hook is a program that has its event's name, in any letter case.
 _HOOK_FILES = {event.lower() + ending: event for event in _EVENTS.split() for ending in _SCRIPT_ENDINGS}
 _TEXT_ENDINGS = (".md", ".markdown", ".txt")
+_WRITING = Writing(
+    forms={
+        "agent": Form(
+            ".cline/agents/{name}.yaml",
+            tools="list",
+            skills_key="skills",
+            preloads_skills=False,
+            model_key="modelId",
+            settings={"max_turns": "maxIterations"},
+        ),
+        "command": Form(".clinerules/workflows/{name}.md", header=(), manual={}),
+        "skill": skill_form(".cline"),
+        "instructions": Form(
+            ".clinerules/{name}.md", header=(), applies={"always": {}, "files": {}}, patterns_key="paths"
+        ),
+    },
+    roles={"editor": "edit create", "apply_patch": "edit create", "skills": "skill", "search_codebase": "search find"},
+)
 HOST = Host(
     name="cline",
     label="Cline",
@@ -57,6 +76,7 @@ HOST = Host(
         "use_skill": "skills",
         "attempt_completion": "submit_and_exit",
     },
+    writing=_WRITING,
     shares=("skill",),
     clashes={"agent": ("warning", phrase("cline-clash", "Cline keeps the first and ignores the rest"))},
 )

@@ -146,7 +146,7 @@ class _Fitting:
         definition, form, host = self.definition, self.form, self.host
         if definition.skills and form.skills_key:
             self.fields[form.skills_key] = definition.skills
-        elif definition.skills:
+        if definition.skills and not (form.skills_key and form.preloads_skills):
             self.losses.append(Remark("skills", f"are not loaded at the start by {host.label}"))
         if definition.agent and form.agent_key:
             self.fields |= {**form.with_agent, form.agent_key: definition.agent}

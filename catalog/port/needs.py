@@ -8,6 +8,7 @@ from typing import NamedTuple
 from catalog.dialects.detection import DIALECTS
 from catalog.model import Catalog, Entry, Reference
 from catalog.port.definition import KINDS, Remark
+from catalog.port.imports import as_written, imports_of
 from catalog.syntax import secrets
 from catalog.syntax.source import decode
 from catalog.tree.paths import parent
@@ -23,6 +24,7 @@ class Needs(NamedTuple):
     resources: tuple[str, ...]  # files of its plugin, pack or host folder, with those that they name
     left: tuple[Reference, ...]  # each leads to a file of the project, which stays
     losses: tuple[Remark, ...]
+    imports: Mapping[str, Reference]  # those of all these that take a file in, by how they are written
 
     @property
     def callees(self) -> tuple[str, ...]:
@@ -61,7 +63,9 @@ def needs_of(entry: Entry, catalog: Catalog) -> Needs:
         losses += (Remark(path, "is a dot-file or part of another definition, and is not copied") for path in others)
     if entry.notes.path and entry.notes.path != entry.path:
         losses.append(Remark(entry.notes.path, "holds notes for this catalogue, and is not copied"))
-    return Needs(tuple(calls), bundled, tuple(named), resources, tuple(left), tuple(losses))
+    return Needs(
+        tuple(calls), bundled, tuple(named), resources, tuple(left), tuple(losses), dict(imports_of(entry, catalog))
+    )
 
 
 def _resolved(entry: Entry) -> Iterator[Reference]:
@@ -128,15 +132,16 @@ def is_path(reference: Reference) -> bool:
     return reference.relation == "link" or (reference.relation == "file" and "/" in reference.text)
 
 
-def rewritten(text: str, links: Mapping[str, str], words: Mapping[str, str]) -> str:
-    """With new addresses in its Markdown links, and new words for some paths and names."""
+def rewritten(text: str, links: Mapping[str, str], words: Mapping[str, str], imports: Mapping[str, str]) -> str:
+    """With new addresses in its Markdown links and imports, and new words for some paths and names."""
     branches = [rf"(?<=\]\(){re.escape(old)}(?=[)\s])" for old in links]
+    branches += map(as_written, imports)
     branches += (rf"(?<![\w.:]){re.escape(old)}(?![\w/:-]|\.\w)" for old in sorted(words, key=len, reverse=True))
     if not branches:
         return text
 
     def new(match: re.Match[str]) -> str:
         is_link = match[0] in links and text.endswith("](", 0, match.start())
-        return (links if is_link else words)[match[0]]
+        return (links if is_link else imports if match[0] in imports else words)[match[0]]
 
     return re.sub("|".join(branches), new, text)

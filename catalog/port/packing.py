@@ -9,8 +9,9 @@ from urllib.parse import quote
 from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.host import Host
 from catalog.model import Entry, Reference
-from catalog.port.definition import Definition
+from catalog.port.definition import Definition, Remark
 from catalog.port.fitting import fit, kind_in
+from catalog.port.imports import marked
 from catalog.port.naming import name_for, placed
 from catalog.port.needs import is_path, rewritten
 from catalog.port.reading import read
@@ -31,6 +32,7 @@ class Parcel:
     name: str = ""
     path: str = ""
     stays: bool = False  # the host loads it where it lies
+    same_as: str = ""  # the id of a copy for another host, which stands for it
     shares_file: bool = False  # with the other standing instructions
     files: dict[str, bytes] = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)  # of the files that are copies
@@ -46,23 +48,25 @@ class Packer:
         self._catalog = verdicts.catalog
         self._parcels: dict[str, Parcel] = {}
         self._taken: dict[str, Entry] = {}  # by the path, in lower case
+        self._staying: dict[str, Entry] = {}  # likewise
 
     def pack(self, entries: Sequence[Entry]) -> dict[str, Parcel]:
         """`entries` include all that they call."""
-        for entry in sorted(entries, key=lambda entry: entry.dialect != self._host.name):
+        for entry in sorted(entries, key=lambda entry: (entry.dialect != self._host.name, not self._stays(entry))):
             self._parcels[entry.id] = self._addressed(entry)
         for parcel in self._parcels.values():
-            if not (parcel.stays or parcel.refusal):
+            if not (parcel.stays or parcel.refusal or parcel.same_as):
                 self._fill(parcel)
         return {entry.id: self._parcels[entry.id] for entry in entries}
 
+    def _stays(self, entry: Entry) -> bool:
+        name = self._host.name
+        return self._in_place and name in entry.placement.hosts and (entry.dialect == name or entry.kind != "agent")
+
     def _addressed(self, entry: Entry) -> Parcel:
         host = self._host
-        if (
-            self._in_place
-            and host.name in entry.placement.hosts
-            and (entry.dialect == host.name or entry.kind != "agent")
-        ):
+        if self._stays(entry):
+            self._staying[(entry.path or "").lower()] = entry
             return Parcel(entry, Verdict("copied"), entry.name, entry.path or "", stays=True)
         parcel = Parcel(entry, self._verdicts.of(entry, host))
         if parcel.verdict.how == "cannot":
@@ -72,7 +76,7 @@ class Packer:
             own = entry.path or ""
             tail = join(entry.name, basename(own)) if entry.placement.stands_for_folder else basename(own)
             parcel.name, parcel.path = entry.name, placed(join(entry.placement.home, tail), host, self._tree)
-            is_plain = entry.name == name_for(entry.name, "skill", host) or not entry.placement.stands_for_folder
+            is_plain = not entry.placement.stands_for_folder or entry.name == name_for(entry.name, entry.kind, host)
             if is_plain and parcel.path.lower() not in self._taken:
                 self._taken[parcel.path.lower()] = entry
                 return parcel
@@ -82,12 +86,17 @@ class Packer:
         for wish in _wishes(entry):
             parcel.name = name_for(wish, kind, host)
             parcel.path = placed(form.path.format(name=parcel.name.replace(":", "/")), host, self._tree)
+            there = None if parcel.shares_file else self._staying.get(parcel.path.lower())
+            if there and self._verdicts.are_same(entry, there, host):
+                return replace(parcel, same_as=there.id)
             holder = self._taken.setdefault(parcel.path.lower(), entry)
             if parcel.shares_file or holder is entry:
                 break
             # Teams keep one copy for each host, and the new host needs only one of them.
             if holder.dialect != entry.dialect and (holder.scope, holder.group) == (entry.scope, entry.group):
-                parcel.refusal = f"{holder.id} has its name, and goes there first. To port this one, give only its id."
+                if self._verdicts.are_same(entry, holder, host):
+                    return replace(parcel, same_as=holder.id)
+                parcel.refusal = f"{holder.id} has its name, differs from it, and goes there first. To port this one, give only its id."
                 return parcel
         if kind != entry.kind:
             parcel.notes.append(f"It becomes a {noun(kind)}.")
@@ -104,22 +113,50 @@ class Packer:
         parcel.origins |= {self._resource_path(path, parcel): path for path in needs.resources}
         parcel.files = {new: contents.read(old) for new, old in parcel.origins.items()}
         links, words, names = self._new_references(parcel)
+        imports, unbrought = self._new_imports(parcel)
         if parcel.verdict.how == "copied":
             text = contents.read(entry.path or "").decode(errors="surrogateescape")
-            parcel.files[parcel.path] = rewritten(text, links, words).encode(errors="surrogateescape")
+            parcel.files[parcel.path] = rewritten(text, links, words, imports).encode(errors="surrogateescape")
         else:
-            prompt = rewritten(entry.prompt.text, links, words)
+            prompt = rewritten(entry.prompt.text, links, words, imports)
             if entry.prompt.language != "markdown":
                 prompt = f"````{entry.prompt.language}\n{prompt.strip(chr(10))}\n````\n"
-            definition = replace(read(entry, self._catalog, prompt + self._file_list(parcel), names), name=parcel.name)
+            definition = replace(
+                read(entry, self._catalog, prompt + self._file_list(parcel), names, imports.values()), name=parcel.name
+            )
             fitted = fit(definition, self._host)
             parcel.verdict = Verdict("written", fitted.gains, fitted.wider, (*fitted.losses, *needs.losses))
             for path, data in files_of(fitted).items():
                 parcel.files[placed(path, self._host, self._tree)] = data
             parcel.notes += self._notes(entry, definition)
-        if needs.left and not self._in_place:
-            left = list(dict.fromkeys(f"`{one.answer.target_path}`" for one in needs.left))
+        parcel.verdict = parcel.verdict._replace(losses=(*parcel.verdict.losses, *unbrought))
+        imported = {one.answer.target_path for one in needs.imports.values()}
+        paths = (one.answer.target_path for one in needs.left if one.answer.target_path not in imported)
+        if not self._in_place and (left := list(dict.fromkeys(f"`{path}`" for path in paths))):
             parcel.notes.append(f"It names files of its own project, which are not brought: {series(left)}.")
+
+    def _new_imports(self, parcel: Parcel) -> tuple[dict[str, str], list[Remark]]:
+        """By the old text, each import as it is to be; and the files that will not be there."""
+        needs, folder = self._verdicts.needs(parcel.entry), parent(parcel.path)
+        imports: dict[str, str] = {}
+        unbrought: list[Remark] = []
+        for written, reference in needs.imports.items():
+            path, other = reference.answer.target_path or "", self._parcels.get(reference.answer.target or "")
+            if other and other.path == parcel.path and not other.refusal:  # the two are joined
+                imports[written] = ""
+                continue
+            if reference in needs.named:
+                path = self._resource_path(path, parcel)
+            elif other and not (other.refusal or self._in_place):
+                path = other.path
+            elif not (self._in_place or self._tree.is_file(path)):
+                unbrought.append(Remark(path, "is imported, but stays in its own project: copy it to the same place"))
+            form = self._host.writing.forms["instructions"]
+            if form.placeholders.file and self._verdicts.definition(parcel.entry).applies in form.applies:
+                is_right = join(folder, reference.text) == path
+                path = reference.text if is_right else posixpath.relpath(path, folder or ".")
+            imports[written] = marked(path)
+        return imports, unbrought
 
     def _resource_path(self, path: str, parcel: Parcel) -> str:
         folder = self._host.folders[0]
@@ -163,10 +200,11 @@ class Packer:
     def _file_list(self, parcel: Parcel) -> str:
         """Only its own host could find a file by its bare name."""
         needs = self._verdicts.needs(parcel.entry)
-        if all(map(is_path, needs.named)) and len(needs.resources) <= len(needs.named):
+        named = [one for one in needs.named if one not in needs.imports.values()]
+        if all(map(is_path, named)) and len(needs.resources) <= len(needs.named):
             return ""
         lines = "".join(f"- `{self._resource_path(path, parcel)}`\n" for path in sorted(needs.resources))
-        is_by_name = not all(map(is_path, needs.named)) or not DIALECTS.hosts[parcel.entry.dialect].tools
+        is_by_name = not all(map(is_path, named)) or not DIALECTS.hosts[parcel.entry.dialect].tools
         if not (lines and is_by_name):
             return ""
         parcel.notes.append("The prompt now ends with the places of the files that it names.")

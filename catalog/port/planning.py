@@ -59,6 +59,8 @@ def plan(catalog: Catalog, asked: Sequence[Entry], request: Request) -> Plan:
         _refuse_overwriting(parcel, present, request)
     _refuse_callers(parcels, verdicts)
     arriving = {one.id for key, group in groups.items() if not parcels[key].refusal for one in group}
+    standing_in = (parcels[same].entry for key in arriving if (same := parcels[key].same_as))
+    arriving |= {one.id for entry in standing_in for one in verdicts.with_callees(entry)}
     for key, parcel in parcels.items():
         if key not in arriving and not parcel.refusal:
             parcel.refusal = "Nothing that is written needs it."
@@ -137,6 +139,11 @@ def _refuse_callers(parcels: Mapping[str, Parcel], verdicts: Verdicts) -> None:
         needed = () if parcel.refusal or parcel.stays else verdicts.with_callees(parcel.entry)
         if missing := next((one for one in needed if one.id in refused), None):
             parcel.refusal = f"It needs {missing.id}, which is not written."
+    copies = [one for one in parcels.values() if one.same_as and not one.refusal and parcels[one.same_as].refusal]
+    for parcel in copies:
+        parcel.refusal = f"It is the same as {parcel.same_as}, which is not written."
+    if copies:
+        _refuse_callers(parcels, verdicts)
 
 
 def _is_program(root: Path, origin: str | None, data: bytes) -> bool:

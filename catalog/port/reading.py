@@ -1,7 +1,7 @@
 """An entry as a neutral `Definition`, by the table of its own host. What that cannot hold is named."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from catalog.dialects.detection import DIALECTS
@@ -10,6 +10,7 @@ from catalog.dialects.kit.writing import Form, When
 from catalog.model import HOLDS_A_CREDENTIAL, Catalog, Entry, Hidden, Value
 from catalog.port import placeholders, servers, tool_reading
 from catalog.port.definition import SETTINGS, Definition, Piece, Remark, Server, Setting
+from catalog.port.imports import pattern_for
 from catalog.syntax import secrets
 from catalog.syntax.files import Files
 from catalog.tree.overlay import MemoryTree
@@ -23,9 +24,12 @@ _ALWAYS_READ = ("name", "description", "model", "prompt", "when_to_use", *writin
 _CONDITION_KEYS = (*_PATTERN_KEYS, "alwaysApply", "trigger", "inclusion")
 
 
-def read(entry: Entry, catalog: Catalog, prompt: str, names: Mapping[str, str]) -> Definition:
-    """`prompt` is the entry's, with its references as they are to be. `names` are the new ones of what it calls."""
-    return _Reading(entry, catalog, names).definition(prompt)
+def read(entry: Entry, catalog: Catalog, prompt: str, names: Mapping[str, str], imports: Collection[str]) -> Definition:
+    """`prompt` is the entry's, with its references as they are to be. `names` are the new ones of what it calls.
+
+    `imports` are the marks in it that take a file in.
+    """
+    return _Reading(entry, catalog, names).definition(prompt, imports)
 
 
 def texts(value: Value) -> tuple[str, ...]:
@@ -53,14 +57,15 @@ class _Reading:
         self.losses: list[Remark] = []
         self.limits: list[Remark] = []
 
-    def definition(self, prompt: str) -> Definition:
+    def definition(self, prompt: str, imports: Collection[str]) -> Definition:
         entry, form = self.entry, self.form
         callees = texts(self.unread.pop(form.callees_key)) if form.callees_key in self.unread else None
         tools = tool_reading.read_tools(entry, self.host, form, self.values, callees, self._new_name)
-        for key in (form.prompt_key, *tools.keys):
+        for key in (form.prompt_key, form.model_key, *tools.keys):
             self.unread.pop(key, None)
         applies, patterns = self._condition() if entry.kind == "instructions" else ("always", ())
-        pieces = placeholders.pieces(self._without_secrets(prompt), form.placeholders)
+        marks = "|".join(filter(None, (form.placeholders.pattern, pattern_for(imports))))
+        pieces = placeholders.pieces(self._without_secrets(prompt), form.placeholders._replace(pattern=marks))
         if sum(piece.sort == "shell" for piece in pieces) < len(entry.abilities.shell_commands) and not self.values.get(
             "hooks"
         ):

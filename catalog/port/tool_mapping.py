@@ -140,6 +140,8 @@ def _server_tool(host: Host, grant: ToolGrant) -> str:
     """Empty if the host would read the name as another server's, or as one of its own tools."""
     table = host.writing
     form = table.whole_server if grant.server_tool == "*" else table.server_tool
+    if not form:
+        return ""
     written = form.format(server=grant.server, tool=grant.server_tool)
     read_back = re.fullmatch(table.server_tool_pattern, written)
     is_own = written.startswith(f"{grant.server}/") and grant.server.lower() in map(str.lower, host.tools)

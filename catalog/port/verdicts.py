@@ -7,10 +7,12 @@ from catalog.dialects.kit.host import Host
 from catalog.model import Catalog, Entry
 from catalog.port.definition import Definition, Remark
 from catalog.port.fitting import fit, kind_in
-from catalog.port.needs import Needs, is_path, needs_of
+from catalog.port.imports import marked
+from catalog.port.needs import Needs, is_path, needs_of, rewritten
 from catalog.port.reading import read
 from catalog.port.writing import TARGETS
 from catalog.text.wording import noun
+from catalog.tree.paths import parent
 
 
 class Verdict(NamedTuple):
@@ -54,12 +56,14 @@ class Verdicts:
     def definition(self, entry: Entry) -> Definition:
         """Its references are not yet those of any one host."""
         if entry.id not in self._definitions:
-            needs, prompt = self.needs(entry), entry.prompt.text
+            needs = self.needs(entry)
+            imports = {written: marked(one.answer.target_path or "") for written, one in needs.imports.items()}
+            prompt = rewritten(entry.prompt.text, {}, {}, imports)
             for reference in (*needs.calls, *needs.named):
                 if reference.text.startswith("$") and is_path(reference):  # the port spells such a path out
                     prompt = prompt.replace(reference.text, "path")
             names = {one.text: self.catalog.by_id[one.answer.target or ""].name for one in needs.calls}
-            self._definitions[entry.id] = read(entry, self.catalog, prompt, names)
+            self._definitions[entry.id] = read(entry, self.catalog, prompt, names, imports.values())
         return self._definitions[entry.id]
 
     def of(self, entry: Entry, host: Host) -> Verdict:
@@ -69,6 +73,18 @@ class Verdicts:
             self._verdicts[key] = self._judge(entry, host)
         return self._verdicts[key]
 
+    def are_same(self, entry: Entry, other: Entry, host: Host) -> bool:
+        """Whether the host would get the same from both: settings, prompt, limits lost, and files."""
+        return self._substance(entry, host) == self._substance(other, host)
+
+    def _substance(self, entry: Entry, host: Host) -> tuple[object, ...]:
+        fitted, needs = fit(self.definition(entry), host), self.needs(entry)
+        folder, read_file = f"{parent(entry.path or '')}/", self.catalog.contents.read
+        bundled = {path.removeprefix(folder): read_file(path) for path in needs.bundled}
+        prompt = fitted.prompt.replace("\r\n", "\n").strip()
+        limits = {remark.what for remark in fitted.wider}
+        return fitted.fields, prompt, fitted.manual, limits, bundled, sorted(map(read_file, needs.resources))
+
     def _judge(self, entry: Entry, host: Host) -> Verdict:
         if self._can_be_copied(entry, host):
             return Verdict("copied", wider=tuple(_woken(entry, host)), losses=self.needs(entry).losses)
@@ -76,7 +92,9 @@ class Verdicts:
         if not (definition.agent or entry.prompt.text.strip()):
             return Verdict("cannot", obstacle="it has no prompt of its own")
         if not kind_in(definition, host):
-            return Verdict("cannot", obstacle=f"{host.label} has no {noun(entry.kind, 2)}")
+            return Verdict(
+                "cannot", obstacle=f"{host.label}'s format for {noun(entry.kind, 2)} is not known first-hand"
+            )
         fitted = fit(definition, host)
         return Verdict("written", fitted.gains, fitted.wider, (*fitted.losses, *self.needs(entry).losses))
 

@@ -19,6 +19,11 @@ TARGETS: Mapping[str, Host] = {name: host for name, host in sorted(DIALECTS.host
 def target_named(name: str) -> Host:
     if host := TARGETS.get(name.lower()):
         return host
+    if (known := DIALECTS.hosts.get(name.lower())) and known.is_program and known.tools:
+        raise CatalogError(
+            f"Definitions cannot be written for {known.label}: too little of its format is known first-hand. "
+            f"Use {series(list(TARGETS), 'or')}."
+        )
     near = nearest(name, TARGETS, limit=1, typos_only=True)
     hint = f"Did you mean `{near[0]}`?" if near else f"Use {series(list(TARGETS), 'or')}."
     raise CatalogError(f"Definitions cannot be written for the host `{name}`. {hint}")

@@ -15,6 +15,7 @@ from catalog.rename import aliases
 from catalog.rename.comparison import Comparison
 from catalog.rename.mentions import Mention, mentions, pattern
 from catalog.rename.moves import MovedTree, Moves
+from catalog.rename.permissions import Permissions
 from catalog.rename.rewriting import Rewriter
 from catalog.session import analyze
 from catalog.syntax.files import Files
@@ -60,6 +61,9 @@ def plan(entry: Entry, name: str, catalog: Catalog, tree: Snapshot, config: Conf
     files, moves = Files(tree), Moves(entry, name, tree)
     _check_places(moves, tree)
     rewriter = Rewriter(entry, name, catalog, files, moves)
+    permissions = Permissions(entry, name, catalog, moves)
+    for path, edit in permissions.edits(files):
+        rewriter.add(path, edit)
     if not moves.on_disk and not rewriter.edits.get(tree.real_path(entry.path or "")):
         raise Refusal(
             f"The name of {entry.id} is not written in it, and is not that of its file, so it cannot be changed."
@@ -69,7 +73,7 @@ def plan(entry: Entry, name: str, catalog: Catalog, tree: Snapshot, config: Conf
     after = analyze(moved, config)
     renamed = _renamed(entry, name, after, moves)
     comparison = Comparison(catalog, after, entry, renamed, moves)
-    if harms := list(dict.fromkeys(comparison.harms(rewriter.left_alone))):
+    if harms := list(dict.fromkeys((*permissions.harms(after), *comparison.harms(rewriter.left_alone)))):
         more = [f"and {len(harms) - _HARMS_SHOWN:,} more"] if len(harms) > _HARMS_SHOWN else []
         opening = f"With the name `{name}`, these would go wrong. Choose another name, or mend them first."
         raise Refusal("\n  ".join([opening, *harms[:_HARMS_SHOWN], *more]))

@@ -35,7 +35,7 @@ class Rewriter:
             elif basename(path) == OWNERS_FILE:
                 self._owners(path)
 
-    def _add(self, path: str, edit: Edit) -> None:
+    def add(self, path: str, edit: Edit) -> None:
         edits = self.edits[self._files.whole_tree.real_path(path)]
         if not any(edit.overlaps(other) for other in edits):
             edits.append(edit)
@@ -43,7 +43,7 @@ class Rewriter:
     def _write_name(self, path: str, start: int, end: int) -> None:
         word = re.compile(rf"(?<![\w-]){re.escape(self._entry.name)}(?![\w-])")
         for found in list(word.finditer(self._files.source(path).text, start, end))[-1:]:
-            self._add(path, Edit(*found.span(), self._name))
+            self.add(path, Edit(*found.span(), self._name))
 
     def _name_in(self, path: str, holder: KeyPath) -> None:
         document = self._files.document(path)
@@ -94,7 +94,7 @@ class Rewriter:
             elif start < 0:
                 self._path_at(path, reference, target)
             elif (spelt := self._respelt(reference, path)) != reference.text:
-                self._add(path, Edit(start, start + len(reference.text), spelt))
+                self.add(path, Edit(start, start + len(reference.text), spelt))
 
     def _place(self, user: Entry, reference: Reference) -> tuple[str, int, str]:
         return self._files.whole_tree.real_path(reference.path or user.path or ""), reference.span.start, reference.text
@@ -112,7 +112,7 @@ class Rewriter:
         written = self._files.source(path).text[start:end].strip("\"'")
         if (spelt := self._with_moved_part(written, target)) != written:
             start = self._files.source(path).text.index(written, start)
-            self._add(path, Edit(start, start + len(written), spelt))
+            self.add(path, Edit(start, start + len(written), spelt))
 
     def _respelt(self, reference: Reference, source: str) -> str:
         text, lookup, old = reference.text, reference.lookup, self._entry.name
@@ -167,7 +167,7 @@ class Rewriter:
             if link.path and not leaves_root(target) and self._files.whole_tree.find(target) is not None:
                 spelt = self._path(link.written, path, target)
                 if spelt != link.written and not self._files.in_code(path, link.start):
-                    self._add(path, Edit(link.start, link.start + len(link.written), spelt))
+                    self.add(path, Edit(link.start, link.start + len(link.written), spelt))
 
     def _owners(self, path: str) -> None:
         """Only patterns that spell out a path from the top: any other may fit more than this entry."""
@@ -176,4 +176,4 @@ class Rewriter:
             r"^[ \t]*/?([^\s#*]+/[^\s*]+?|(?<=/)[^\s*]+?)/?\**(?=\s|$)", self._files.source(path).text, re.M
         ):
             if (moved := self._moves.after(top + line[1])) != top + line[1]:
-                self._add(path, Edit(*line.span(1), moved.removeprefix(top)))
+                self.add(path, Edit(*line.span(1), moved.removeprefix(top)))

@@ -19,6 +19,7 @@ def _item(parcel: Parcel) -> dict[str, object]:
         "status": _status(parcel),
         "refusal": parcel.refusal or None,
         "files": [] if parcel.refusal else sorted(parcel.files),
+        "same_as": parcel.same_as or None,
         "gains": list(verdict.gains),
         "wider": [f"`{what}` {why}." for what, why in verdict.wider],
         "losses": list(dict.fromkeys(remark.what for remark in (*verdict.losses, *verdict.wider))),
@@ -27,7 +28,8 @@ def _item(parcel: Parcel) -> dict[str, object]:
 
 
 def _status(parcel: Parcel) -> str:
-    return "refused" if parcel.refusal else "unchanged" if parcel.stays or parcel.is_there else "written"
+    is_unchanged = parcel.stays or parcel.is_there or parcel.same_as
+    return "refused" if parcel.refusal else "unchanged" if is_unchanged else "written"
 
 
 def as_text(parcels: Sequence[Parcel], label: str, *, dry_run: bool) -> Iterator[str]:
@@ -47,6 +49,8 @@ def _lines(parcel: Parcel, label: str, done: str) -> Iterator[str]:
     verdict = parcel.verdict
     if parcel.refusal:
         yield f"{parcel.entry.id}: {done}. {parcel.refusal}"
+    elif parcel.same_as:
+        yield f"{parcel.entry.id} -> {parcel.path}: skipped, since {parcel.same_as} is the same there."
     elif parcel.stays:
         yield f"{parcel.entry.id}: {label} loads it as it is."
     else:

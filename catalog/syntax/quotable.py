@@ -20,7 +20,7 @@ _SAFE_KEYS = """
     basic advanced troubleshooting symptom fix examples prompt template developerinstructions user assistant
     model effort modelreasoningeffort temperature topp maxturns timeoutmins timeout steps memory isolation context
     tools allowedtools disallowedtools permissionmode sandboxmode approvalpolicy approvalmode defaultmode outputstyle
-    agent agents subagents skill skills commands handoffs
+    agent agents subagents skill skills commands handoffs maxiterations
     label dependencies source path paths globs applyto alwaysapply contextfilename configfile matcher trigger
     background readonly strict required userinvocable disablemodelinvocation
     skilllistingbudgetfraction skilllistingmaxdescchars

@@ -205,13 +205,16 @@ def test_show_gives_a_verdict_for_every_host(tmp_path):
         "- Cursor: Loads as it is, but without its tool list",
         "- Gemini CLI: Ports cleanly; `catalog port --to gemini .claude/agents/tides.md`",
         "- Codex: Would gain shell. Would lose the limits of `tools`. Loses `maxTurns`; `catalog port --to codex --allow-wider",
-        "- Antigravity, Cline, CrewAI, Devin, Kiro: Cannot go",
+        "- Antigravity, CrewAI, Devin: Cannot go",
+        "- Cline: Ports cleanly",
     ):
         assert any(line.startswith(start) for line in lines), start
 
 
 def test_of_a_projects_copies_for_several_hosts_one_is_written(port):
-    code, told, texts = port(claude_agent("") | {".gemini/agents/tides.md": agent()}, "--all", "--to", "opencode")
+    code, told, texts = port(
+        claude_agent("") | {".gemini/agents/tides.md": agent(body="Other words.\n")}, "--all", "--to", "opencode"
+    )
     assert (code, list(texts)) == (1, [".opencode/agents/tides.md"])
     assert ".claude/agents/tides.md has its name" in told[".gemini/agents/tides.md"]["refusal"]
 
@@ -235,3 +238,71 @@ def test_a_verdict_counts_what_the_entry_calls(tmp_path):
     shown = run(tmp_path, "show", "tides", "--level", "advanced").out
     assert "It needs `datum`, which would be wider; `catalog port --to gemini --allow-wider " in shown
     assert run(tmp_path, "port", "tides", "--to", "gemini").code == 1
+
+
+def test_a_copy_that_is_the_same_is_skipped_with_no_failure(port, tmp_path):
+    files = claude_agent("tools: Read\n") | {".gemini/agents/tides.md": agent("tides", "tools: [read_file]\n")}
+    code, told, texts = port(files, "--all", "--to", "qwen")
+    assert (code, list(texts)) == (0, [".qwen/agents/tides.md"])
+    assert told[".gemini/agents/tides.md"]["same_as"] == ".claude/agents/tides.md"
+    done = run(tmp_path / "in", "port", "--all", "--to", "gemini")
+    assert (done.code, snapshot(tmp_path / "in").keys()) == (0, files.keys())
+    assert "skipped, since .gemini/agents/tides.md is the same there" in done.out
+    code, told, _ = port(files, "--all", "--to", "codex")
+    assert (code, {item["status"] for item in told.values()}) == (1, {"refused"})
+
+
+def test_copies_of_a_skill_with_different_files_are_not_the_same(port):
+    files = {f".{host}/skills/tides/SKILL.md": agent() for host in ("claude", "gemini")}
+    files |= {f".{host}/skills/tides/data.txt": host for host in ("claude", "gemini")}
+    code, told, _ = port(files, "--all", "--to", "cline")
+    assert code == 1
+    assert "differs from it" in told[".gemini/skills/tides/SKILL.md"]["refusal"]
+
+
+def test_kiro_gets_agents_and_no_other_kind(port):
+    files = claude_agent("tools: Read, Grep, Edit, mcp__sea__depth, mcp__builtin\n") | {"CLAUDE.md": "Use tabs.\n"}
+    code, told, texts = port(files, "--all", "--to", "kiro")
+    assert (code, list(texts)) == (1, [".kiro/agents/tides.md"])
+    assert "tools:\n  - read\n  - write\n  - '@sea/depth'\n---" in texts[".kiro/agents/tides.md"]
+    assert told[".claude/agents/tides.md"]["losses"] == ["mcp__builtin"]
+    assert "not known first-hand" in told["CLAUDE.md"]["refusal"]
+
+
+def test_a_cline_agent_may_load_its_skills_and_has_no_servers(port):
+    files = claude_agent("tools: Read, mcp__sea__depth\nskills: [datums]\nmaxTurns: 3\n")
+    code, told, texts = port(files | {".claude/skills/datums/SKILL.md": agent("datums")}, "tides", "--to", "cline")
+    assert (code, sorted(texts)) == (0, [".cline/agents/tides.yaml", ".cline/skills/datums/SKILL.md"])
+    assert "tools:\n  - read_files\nskills:\n  - datums\nmaxIterations: 3\n" in texts[".cline/agents/tides.yaml"]
+    assert told[".claude/agents/tides.md"]["losses"] == ["mcp__sea__depth", "skills"]
+
+
+IMPORTING = {"GEMINI.md": "Follow @./docs/style.md: it is short.\n", "docs/style.md": "Use tabs.\n"}
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "words"),
+    [
+        ("claude", ".claude/rules/gemini.md", "@../../docs/style.md"),
+        ("qwen", "QWEN.md", "@./docs/style.md"),
+        ("cline", ".clinerules/gemini.md", "`docs/style.md` (read this file)"),
+    ],
+)
+def test_an_import_still_leads_to_its_file(tmp_path, host, path, words):
+    done = run(write(tmp_path, IMPORTING), "port", "GEMINI.md", "--to", host)
+    assert (done.code, (tmp_path / path).read_text()) == (0, f"Follow {words}: it is short.\n")
+    assert ("loses: `@docs/style.md`" in done.out) == (host == "cline")
+
+
+def test_in_another_project_an_import_is_brought_joined_or_named_as_lost(port):
+    files = {
+        "CLAUDE.md": "@AGENTS.md\n@docs/style.md\n@.claude/notes/ports.txt\n@~/mine.md\n\n```\n@docs/b.md\n```\n",
+        "AGENTS.md": "Be brief.\n",
+    }
+    files |= dict.fromkeys(("docs/style.md", "docs/b.md", ".claude/notes/ports.txt"), "Use tabs.\n")
+    code, told, texts = port(files, "--all", "--to", "gemini")
+    assert (code, told["CLAUDE.md"]["losses"]) == (0, ["@~/mine.md", "docs/style.md"])
+    assert texts[".gemini/resources/claude/notes/ports.txt"] == "Use tabs.\n"
+    assert "\n@.gemini/resources/claude/notes/ports.txt\n" in texts["GEMINI.md"]
+    assert "Be brief." in texts["GEMINI.md"]
+    assert "@AGENTS.md" not in texts["GEMINI.md"]

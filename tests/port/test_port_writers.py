@@ -3,7 +3,7 @@
 import pytest
 from support import catalog_of
 
-from catalog.port.definition import Definition, Piece, ToolGrant
+from catalog.port.definition import KINDS, Definition, Piece, ToolGrant
 from catalog.port.writing import TARGETS, write
 
 PROMPT = (
@@ -14,8 +14,9 @@ PROMPT = (
 )
 
 
-@pytest.mark.parametrize("host", TARGETS)
-@pytest.mark.parametrize("kind", ["agent", "command", "skill", "instructions"])
+@pytest.mark.parametrize(
+    ("host", "kind"), [(host, kind) for host in TARGETS for kind in KINDS if host != "kiro" or kind == "agent"]
+)
 def test_a_host_loads_what_is_written_for_it(host, kind):
     tools = (ToolGrant(("read",)), ToolGrant(("shell",))) if kind == "agent" else None
     definition = Definition(kind=kind, name="Tide tables", description="Reads: tides", prompt=PROMPT, tools=tools)

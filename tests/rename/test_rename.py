@@ -175,10 +175,55 @@ def test_a_servers_inner_tables_go_with_it(tmp_path):
     assert files == {".codex/config.toml": settings.replace("old", "fresh")}
 
 
-def test_a_permission_rule_that_names_it_is_pointed_out(tmp_path):
-    files, done = renamed(tmp_path, TEAM | {".claude/settings.json": '{"permissions": {"deny": ["Agent(old)"]}}'})
-    assert "Agent(old)" in files[".claude/settings.json"]
-    assert "The permission rule at .claude/settings.json:1 names `old`" in done.err
+SETTINGS, DENY = ".claude/settings.json", '{"permissions": {"deny": [%s]}}'
+A_SKILL = {".claude/skills/old/SKILL.md": agent("old")}
+A_PLUGIN = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/agents/old.md": agent("old")}
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "text"),
+    [
+        (TEAM, SETTINGS, DENY % '"Agent(NAME)", "Task(NAME)", "Agent(old-hand)", "Skill(old)", "Bash(old)"'),
+        (TEAM, ".claude/settings.local.json", DENY % '"Agent(NAME)"'),
+        (TEAM | {".gitignore": "*.local.json\n"}, ".claude/settings.local.json", DENY % '"Agent(NAME)"'),
+        (TEAM, ".claude/agents/mate.md", agent("mate", "disallowedTools: Write, Agent(NAME)\n")),
+        (A_SKILL, SETTINGS, DENY % '"Skill(NAME)", "Skill(NAME *)", "Agent(old)", "Edit(.claude/skills/NAME/**)"'),
+        (A_PLUGIN, SETTINGS, DENY % '"Agent(kit:NAME)", "Agent(other:old)"'),
+        ({".mcp.json": '{"mcpServers": {"old": {"command": "x"}}}'}, SETTINGS, DENY % '"mcp__NAME__old", "mcp__NAME"'),
+        (
+            {".opencode/agents/old.md": "---\ndescription: Checks.\n---\nGo.\n"},
+            "opencode.json",
+            '{"permission": {"task": {"*": "allow", "NAME": "deny"}, "bash": {"old": "deny"}}}',
+        ),
+        (TEAM | {f"far/{OLD}": agent("old")}, SETTINGS, DENY % '"Agent(NAME)"'),
+    ],
+)
+def test_permission_rules_follow_the_name(tmp_path, files, path, text):
+    old = OLD if OLD in files else "old"
+    after, _ = renamed(tmp_path, files | {path: text.replace("NAME", "old")}, old)
+    assert after[path] == text.replace("NAME", "fresh")
+
+
+@pytest.mark.parametrize(
+    ("files", "rule", "said"),
+    [
+        (TEAM, "Agent(ol*)", "since it is a pattern"),
+        (TEAM, "Agent(fr*)", "would begin to hold"),
+        (A_SKILL | {".claude/commands/old.md": "Go.\n"}, "Skill(old)", "may also mean .claude/commands/old.md"),
+        (A_SKILL, "Edit(**/skills/old/**)", "may mean it"),
+    ],
+)
+def test_a_rule_that_cannot_be_rewritten_surely_stops_the_rename(tmp_path, files, rule, said):
+    before = snapshot(write(tmp_path, files | {SETTINGS: DENY % f'"{rule}"'}))
+    done = run(tmp_path, "rename", next(iter(files)), "fresh")
+    assert (done.code, snapshot(tmp_path)) == (2, before)
+    assert f"{SETTINGS}:1: The permission rule `{rule}`" in done.err
+    assert said in done.err
+
+
+def test_a_rule_for_the_new_name_beside_a_pattern_lets_it_through(tmp_path):
+    settings = DENY % '"Agent(ol*)", "Agent(fresh)"'
+    assert renamed(tmp_path, TEAM | {SETTINGS: settings})[0][SETTINGS] == settings
 
 
 def test_an_entry_of_a_git_source_is_refused(tmp_path):

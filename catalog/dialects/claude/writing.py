@@ -57,7 +57,12 @@ WRITING = Writing(
             settings={**_COMMAND.settings, **writing.SKILL_SETTINGS},
         ),
         "instructions": Form(
-            ".claude/rules/{name}.md", header=(), applies={"always": {}, "files": {}}, patterns_key="paths"
+            ".claude/rules/{name}.md",
+            header=(),
+            applies={"always": {}, "files": {}},
+            patterns_key="paths",
+            # Imports from the project are known by their references. One from the home folder has none.
+            placeholders=Placeholders(r"@(?<!\S@)(?P<file>~/[\w./-]*\w)", file="@%s", file_fits=r"~?[\w./-]+"),
         ),
     },
     packages=(".claude-plugin/plugin.json",),

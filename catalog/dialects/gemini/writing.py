@@ -24,7 +24,7 @@ WRITING = Writing(
             placeholders=writing.BRACES,
         ),
         "skill": writing.skill_form(".gemini"),
-        "instructions": writing.shared_instructions("GEMINI.md"),
+        "instructions": writing.shared_instructions("GEMINI.md", imports=True),
     },
     packages=("gemini-extension.json",),
     models=r"gemini-[a-z0-9.-]+",

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from catalog.dialects.kiro.agents import FILE, FORMER_TOOLS, TOOLS, read_agent
 from catalog.dialects.kiro.hook_files import HOOKS, read_hook_file
+from catalog.dialects.kiro.writing import WRITING
 from catalog.dialects.kit import manifests
 from catalog.dialects.kit.claim import NOT_A_DEFINITION, Claim, collection_of, enclosing, host_path
 from catalog.dialects.kit.common_readers import add_skill, command_entry, named_in, read_server_file, second_hand
@@ -40,6 +41,7 @@ HOST = Host(
     hooks=HOOKS,
     servers=ServerTable(keys=("mcpServers",)),
     builtins={("agent", "kiro_default"): CAPABILITIES},
+    writing=WRITING,
     shares=("skill",),
     clashes={"agent-json": ("warning", phrase("kiro-clash", "Kiro uses only one of them"))},
 )

@@ -61,6 +61,7 @@ class Form(NamedTuple):
     approved_key: str = ""  # lists the tools that need no permission
     callees_key: str = ""  # lists the only agents that it may start
     skills_key: str = ""  # lists the skills that it starts with
+    preloads_skills: bool = True  # False: that key only lets it load them
     agent_key: str = ""  # names the agent that runs it
     with_agent: Mapping[str, Value] = {}
     model_key: str = ""
@@ -87,6 +88,7 @@ class Writing(NamedTuple):
     limited_tool: str = ""  # a `{tool}` for only one `{pattern}`
     main_tools: tuple[str, ...] = ()  # under rules, a capability counts as held while one of these is not denied
     every_server_tool: str = ""  # under rules, a pattern for the tools of all servers
+    imports: str = "@%s"  # how instructions take in a file, where they can
     modes: tuple[str, ...] = ()  # the keys of those of `Host.modes` that are written
 
 
@@ -117,5 +119,5 @@ def skill_form(folder: str) -> Form:
     return Form(f"{folder}/skills/{{name}}/SKILL.md", description_limit=1024, settings=SKILL_SETTINGS)
 
 
-def shared_instructions(file: str) -> Form:
-    return Form(file, header=(), applies={"always": {}})
+def shared_instructions(file: str, *, imports: bool = False) -> Form:
+    return Form(file, header=(), applies={"always": {}}, placeholders=Placeholders(file="@%s" if imports else ""))

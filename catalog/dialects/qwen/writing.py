@@ -24,7 +24,7 @@ WRITING = Writing(
             placeholders=writing.BRACES,
         ),
         "skill": writing.skill_form(".qwen"),
-        "instructions": writing.shared_instructions("QWEN.md"),
+        "instructions": writing.shared_instructions("QWEN.md", imports=True),
     },
     packages=("qwen-extension.json",),
     models=r"qwen[a-z0-9.-]+",

@@ -22,6 +22,10 @@ claude:
     agent: {call: "@agent-{prefix}{name}"}
     skill: *command
 
+cline:
+  types:
+    command: {call: "/{name}.md"}
+
 codex:
   types:
     skill: {call: "${name}"}
@@ -46,6 +50,10 @@ gemini:
     command: {file_hazard: '!\{'}
     agent: {call: "@{name}"}
     skill: {call: "/{prefix}{name}"}
+
+kiro:
+  types:
+    agent: {started: picked, call: "kiro-cli chat --agent {name}", quotes_input: true}
 
 opencode:
   types:
