@@ -104,7 +104,7 @@ def _kind_weight(action: Action, viewing: bool) -> float:
         prior = 0.75 if entry.usage.commands else 0.96 if entry.kind == "agent" else 0.98
     else:
         prior = 1 if viewing else 0.85
-    retired = any(_RETIRED.match(text) for target in action.targets for text in (target.notes.status, target.summary))
+    retired = any(target.notes.is_deprecated or _RETIRED.match(target.summary) for target in action.targets)
     return prior * (0.8 if retired else 1)
 
 

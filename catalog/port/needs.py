@@ -9,6 +9,7 @@ from catalog.dialects.detection import DIALECTS
 from catalog.model import Catalog, Entry, Reference
 from catalog.port.definition import KINDS, Remark
 from catalog.port.imports import as_written, imports_of
+from catalog.scan.documents import own_files
 from catalog.syntax import secrets
 from catalog.syntax.source import decode
 from catalog.tree.paths import parent
@@ -55,9 +56,11 @@ def needs_of(entry: Entry, catalog: Catalog) -> Needs:
         elif path:
             left.append(reference)
     losses: list[Remark] = []
-    bundled = tuple(path for path in entry.bundled if _may_be_copied(path, catalog, losses))
+    bundled = tuple(path for path in own_files(entry) if _may_be_copied(path, catalog, losses))
     resources = tuple(path for path in _reached(named, entry, catalog) if _may_be_copied(path, catalog, losses))
-    if own:
+    if entry.placement.is_at_top:
+        losses.append(Remark("the rest of its repository", "is not copied, since the skill does not refer to it"))
+    elif own:
         known = {*entry.bundled, entry.path, entry.notes.path}
         others = (path for path in _under(own, catalog) if path not in known)
         losses += (Remark(path, "is a dot-file or part of another definition, and is not copied") for path in others)
@@ -95,7 +98,10 @@ def _reached(named: list[Reference], entry: Entry, catalog: Catalog) -> dict[str
             continue
         inside = list(_under(f"{path}/", catalog))
         found |= dict.fromkeys(
-            one for one in inside or [path] if one not in catalog.by_id or not is_portable(catalog.by_id[one])
+            one
+            for one in inside or [path]
+            if "/." not in one[len(path) :]
+            if one not in catalog.by_id or not is_portable(catalog.by_id[one])
         )
         if target:
             found |= dict.fromkeys(target.bundled)

@@ -46,6 +46,11 @@ class Packer:
         """`tree` is the one that the files go into."""
         self._verdicts, self._host, self._tree, self._in_place = verdicts, host, tree, in_place
         self._catalog = verdicts.catalog
+        self._guards = [
+            one
+            for one in self._catalog.entries
+            if one.kind == "hook" or (one.kind == "settings" and any(item.level < 0 for item in one.abilities.access))
+        ]
         self._parcels: dict[str, Parcel] = {}
         self._taken: dict[str, Entry] = {}  # by the path, in lower case
         self._staying: dict[str, Entry] = {}  # likewise
@@ -55,6 +60,10 @@ class Packer:
         for entry in sorted(entries, key=lambda entry: (entry.dialect != self._host.name, not self._stays(entry))):
             self._parcels[entry.id] = self._addressed(entry)
         for parcel in self._parcels.values():
+            if (kept := self._staying.get(parcel.path.lower())) and not (parcel.stays or parcel.same_as):
+                parcel.refusal = (
+                    f"It would replace {kept.id}, which stays as it is. To replace that, port only this one."
+                )
             if not (parcel.stays or parcel.refusal or parcel.same_as):
                 self._fill(parcel)
         return {entry.id: self._parcels[entry.id] for entry in entries}
@@ -70,7 +79,7 @@ class Packer:
             return Parcel(entry, Verdict("copied"), entry.name, entry.path or "", stays=True)
         parcel = Parcel(entry, self._verdicts.of(entry, host))
         if parcel.verdict.how == "cannot":
-            parcel.refusal = f"It cannot go: {parcel.verdict.obstacle}."
+            parcel.refusal = f"It cannot be ported: {parcel.verdict.obstacle}."
             return parcel
         if parcel.verdict.how == "copied":
             own = entry.path or ""
@@ -83,8 +92,8 @@ class Packer:
         kind = kind_in(self._verdicts.definition(entry), host)
         form = host.writing.forms[kind]
         parcel.verdict, parcel.shares_file = parcel.verdict._replace(how="written"), "{name}" not in form.path
-        for wish in _wishes(entry):
-            parcel.name = name_for(wish, kind, host)
+        for candidate in _candidate_names(entry):
+            parcel.name = name_for(candidate, kind, host)
             parcel.path = placed(form.path.format(name=parcel.name.replace(":", "/")), host, self._tree)
             there = None if parcel.shares_file else self._staying.get(parcel.path.lower())
             if there and self._verdicts.are_same(entry, there, host):
@@ -132,6 +141,8 @@ class Packer:
         parcel.verdict = parcel.verdict._replace(losses=(*parcel.verdict.losses, *unbrought))
         imported = {one.answer.target_path for one in needs.imports.values()}
         paths = (one.answer.target_path for one in needs.left if one.answer.target_path not in imported)
+        if guards := self._guards_left_behind(entry):
+            parcel.notes.append(f"Its project's denials and hooks, in {series(guards)}, do not go with it.")
         if not self._in_place and (left := list(dict.fromkeys(f"`{path}`" for path in paths))):
             parcel.notes.append(f"It names files of its own project, which are not brought: {series(left)}.")
 
@@ -157,6 +168,12 @@ class Packer:
                 path = reference.text if is_right else posixpath.relpath(path, folder or ".")
             imports[written] = marked(path)
         return imports, unbrought
+
+    def _guards_left_behind(self, entry: Entry) -> list[str]:
+        if self._in_place and entry.dialect == self._host.name:
+            return []
+        guards = (one for one in self._guards if one.dialect == entry.dialect and one.scope in (entry.scope, ""))
+        return list(dict.fromkeys(f"`{one.path}`" for one in guards))
 
     def _resource_path(self, path: str, parcel: Parcel) -> str:
         folder = self._host.folders[0]
@@ -194,7 +211,7 @@ class Packer:
                     quote(posixpath.relpath(path or ".", parent(parcel.path) or ".")) + mark + fragment
                 )
             elif not (parcel.verdict.how == "copied" and reference.text.endswith(path)):
-                words[reference.text] = path + "/" * reference.text.endswith("/")
+                words[reference.text] = f"{path}/" if reference.text.endswith("/") else path
         return links, words, names
 
     def _file_list(self, parcel: Parcel) -> str:
@@ -221,7 +238,7 @@ class Packer:
             yield f"Set up these MCP servers in {self._host.label}, if they are not yet: {series(wanted)}."
 
 
-def _wishes(entry: Entry) -> Iterator[str]:
+def _candidate_names(entry: Entry) -> Iterator[str]:
     if (
         entry.kind == "instructions"
         and entry.scope

@@ -92,7 +92,7 @@ def _check(parcels: Sequence[Parcel], tree: Tree, config: configuration.Config, 
         if error := next((finding for finding in findings if finding.severity == "error"), None):
             parcel.refusal = f"It would not pass the checks of {request.host.label}: {error.message}"
         elif entry is None:
-            parcel.refusal = f"{request.host.label} would not be known to load it at {path}."
+            parcel.refusal = f"{request.host.label} is not known to load a file at {path}."
         else:
             had = parcel.entry.abilities.capabilities
             gains = tuple(capability for capability in entry.abilities.capabilities if capability not in had)

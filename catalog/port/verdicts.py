@@ -87,7 +87,9 @@ class Verdicts:
 
     def _judge(self, entry: Entry, host: Host) -> Verdict:
         if self._can_be_copied(entry, host):
-            return Verdict("copied", wider=tuple(_woken(entry, host)), losses=self.needs(entry).losses)
+            return Verdict(
+                "copied", wider=tuple(_settings_that_take_effect(entry, host)), losses=self.needs(entry).losses
+            )
         definition = self.definition(entry)
         if not (definition.agent or entry.prompt.text.strip()):
             return Verdict("cannot", obstacle="it has no prompt of its own")
@@ -141,7 +143,7 @@ class Callees(Mapping[str, Callee]):
         return len(self._entries)
 
 
-def _woken(entry: Entry, host: Host) -> Iterator[Remark]:
+def _settings_that_take_effect(entry: Entry, host: Host) -> Iterator[Remark]:
     for setting in entry.settings if entry.group and entry.kind == "agent" else ():
         if setting.key in host.plugins.ignored_in_agents:
             yield Remark(setting.key, "is ignored in a plugin, and takes effect in a project")

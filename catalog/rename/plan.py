@@ -11,7 +11,7 @@ from catalog.fix.transaction import Change, Move, Repoint, Write
 from catalog.fixers.edits import splice
 from catalog.fixers.quoting import is_plain_yaml
 from catalog.model import Catalog, CatalogError, Edit, Entry
-from catalog.rename import aliases
+from catalog.rename import aliases, guards
 from catalog.rename.comparison import Comparison
 from catalog.rename.mentions import Mention, mentions, pattern
 from catalog.rename.moves import MovedTree, Moves
@@ -73,7 +73,8 @@ def plan(entry: Entry, name: str, catalog: Catalog, tree: Snapshot, config: Conf
     after = analyze(moved, config)
     renamed = _renamed(entry, name, after, moves)
     comparison = Comparison(catalog, after, entry, renamed, moves)
-    if harms := list(dict.fromkeys((*permissions.harms(after), *comparison.harms(rewriter.left_alone)))):
+    unguarded = (*guards.exposed_files(tree, moved, moves, config), *guards.parted_hooks(entry, name, catalog))
+    if harms := list(dict.fromkeys((*unguarded, *permissions.harms(after), *comparison.harms(rewriter.left_alone)))):
         more = [f"and {len(harms) - _HARMS_SHOWN:,} more"] if len(harms) > _HARMS_SHOWN else []
         opening = f"With the name `{name}`, these would go wrong. Choose another name, or mend them first."
         raise Refusal("\n  ".join([opening, *harms[:_HARMS_SHOWN], *more]))

@@ -32,7 +32,9 @@ def repository(folder, files, remote):
 def steps(folder, name):
     shown = run(folder, "show", name)
     assert shown.code == 0
-    return re.findall(r"`([^`]*)`", shown.out.partition("How to get it")[2].partition("\n#")[0])
+    # Basic has the steps for the first host, and Advanced those for all, if there are several.
+    several = run(folder, "show", name, "--level", "advanced").out.partition("How to get it in each host")[2]
+    return re.findall(r"`([^`]*)`", (several or shown.out.partition("How to get it")[2]).partition("\n#")[0])
 
 
 @pytest.mark.parametrize(

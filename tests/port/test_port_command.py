@@ -306,3 +306,23 @@ def test_in_another_project_an_import_is_brought_joined_or_named_as_lost(port):
     assert "\n@.gemini/resources/claude/notes/ports.txt\n" in texts["GEMINI.md"]
     assert "Be brief." in texts["GEMINI.md"]
     assert "@AGENTS.md" not in texts["GEMINI.md"]
+
+
+def test_force_does_not_replace_a_file_that_is_said_to_stay(tmp_path):
+    before = snapshot(write(tmp_path, {"AGENTS.md": "Years of work.\n", "CLAUDE.md": "Be brief.\n"}))
+    done = run(tmp_path, "port", "--all", "--to", "codex", "--force")
+    assert done.code == 1 and "would replace AGENTS.md" in done.out + done.err and snapshot(tmp_path) == before
+
+
+def test_private_files_near_an_entry_stay_behind(port):
+    files = {"SKILL.md": agent(body="See [it](guides/a.md).\n"), "guides/a.md": "Public.", "hr/pay.csv": "quokkaword"}
+    files |= claude_agent("", "reader", body="Read [these](../data/).\n")
+    files |= {".claude/data/a.txt": "Open.", ".claude/data/.keys/k.txt": "quokkaword"}
+    texts = "".join(port(files, "--all", "--to", "claude")[2].values())
+    assert "Public." in texts and "Open." in texts and "quokkaword" not in texts
+
+
+def test_the_denials_that_stay_with_the_project_are_named(tmp_path):
+    write(tmp_path, claude_agent("") | {".claude/settings.json": '{"permissions": {"deny": ["Bash"]}}'})
+    done = run(tmp_path, "port", "tides", "--to", "gemini", "--dry-run")
+    assert "denials and hooks, in `.claude/settings.json`, do not go with it" in done.out

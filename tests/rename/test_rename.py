@@ -236,3 +236,32 @@ def test_an_entry_of_a_git_source_is_refused(tmp_path):
     done = run(hub, "rename", "old", "fresh")
     assert done.code == 2
     assert "from the git source `far`" in done.err
+
+
+HOOK = '{"hooks": {"SubagentStop": [{"matcher": "%s", "hooks": [{"type": "command", "command": "exit 2"}]}]}}'
+
+
+@pytest.mark.parametrize(
+    ("files", "guard", "covering", "said"),
+    [
+        (
+            {".claude/skills/old/SKILL.md": agent("old"), ".claude/skills/old/mine.md": "Private."},
+            {".gitignore": ".claude/skills/old/mine.md\n"},
+            {".gitignore": "mine.md\n"},
+            "It is private",
+        ),
+        (
+            {".claude/agents/old.md": agent("old")},
+            {".claude/settings.json": HOOK % "old"},
+            {".claude/settings.json": HOOK % "old|fresh"},
+            "A hook's matcher",
+        ),
+    ],
+)
+def test_a_rename_that_would_switch_a_guard_off_waits_until_that_covers_both_names(
+    tmp_path, files, guard, covering, said
+):
+    before = snapshot(write(tmp_path, files | guard))
+    done = run(tmp_path, "rename", "old", "fresh")
+    assert done.code and said in done.err and snapshot(tmp_path) == before
+    assert run(write(tmp_path, covering), "rename", "old", "fresh").code == 0
