@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 
 from catalog.discovery import Discovery, Match
 from catalog.levels import Context, level_markdown
-from catalog.levels.history import date_of
+from catalog.levels.recent_commits import date_of
 from catalog.model import Category, Parameter, Severity, without_repeats
 from catalog.model import Entry as ModelEntry
 from catalog.model import Finding as ModelFinding

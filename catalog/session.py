@@ -15,8 +15,8 @@ from catalog.model import Abilities, Catalog, Entry, Finding
 from catalog.rules import RULES, grading, policy
 from catalog.rules.rule import Graph, Rule
 from catalog.scan import Progress, scan
-from catalog.scan.contents import TreeContents
 from catalog.scan.leftovers import leftovers
+from catalog.scan.publishable import TreeContents
 from catalog.syntax.files import Files
 from catalog.tree.base import Tree
 from catalog.tree.memo import Memo, is_same

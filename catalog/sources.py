@@ -5,7 +5,7 @@ from pathlib import Path
 
 from catalog import config as configuration
 from catalog.config import Config
-from catalog.config.settings import OpenSource, SourceSetting
+from catalog.config.values import OpenSource, SourceSetting
 from catalog.model import CatalogError
 from catalog.text.suggest import nearest
 from catalog.text.wording import series

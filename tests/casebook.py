@@ -20,7 +20,7 @@ from support import catalog_of
 
 from catalog.graph.copies import find_copies
 from catalog.levels.context import Context
-from catalog.levels.getting import plugin_steps
+from catalog.levels.install_steps import plugin_steps
 from catalog.text.cost import cost
 
 

@@ -7,7 +7,7 @@ import click
 
 from catalog import config as configuration
 from catalog.cli import terminal
-from catalog.config.team import TRANSPORTS
+from catalog.config.sources_and_policies import TRANSPORTS
 from catalog.model import CatalogError
 from catalog.reports.text import printable
 from catalog.text.wording import counted, series

@@ -8,8 +8,8 @@ from catalog.discovery import AmbiguousName, Discovery
 from catalog.model import CatalogError, Entry
 from catalog.port import planning
 from catalog.port.definition import KINDS
+from catalog.port.host_files import TARGETS, target_named
 from catalog.port.needs import is_portable
-from catalog.port.writing import TARGETS, target_named
 from catalog.reports import ported
 from catalog.text.wording import noun, series
 

@@ -10,7 +10,7 @@ from catalog.fix.loop import Snapshot
 from catalog.fix.transaction import commit
 from catalog.rename.mentions import Mention
 from catalog.rename.permissions import with_personal_settings
-from catalog.rename.plan import Plan, plan
+from catalog.rename.plan import RenamePlan, plan
 from catalog.reports.text import printable, printable_path
 from catalog.session import analyze
 from catalog.text.wording import counted, noun
@@ -52,14 +52,14 @@ def command(old: str, new: str, dry_run: bool, root: Path) -> None:
     roots.note_subfolder(project, "References in the rest of the repository were not looked for. ")
 
 
-def _changes(planned: Plan, prefix: str) -> Iterator[str]:
+def _changes(planned: RenamePlan, prefix: str) -> Iterator[str]:
     yield from (f"move    {prefix}{move.path} -> {prefix}{move.to}" for move in planned.moves)
     yield from (f"relink  {prefix}{link.path} -> {link.target}" for link in planned.links)
     for _, write in planned.rewrites:
         yield f"{'create' if write.expected is None else 'edit  '}  {prefix}{write.path}"
 
 
-def _print_diff(planned: Plan) -> None:
+def _print_diff(planned: RenamePlan) -> None:
     prompts = {entry.path for entry in planned.catalog.entries if entry.prompt.language != "markdown"}
     for former, write in planned.rewrites:
         lines, _ = diffs.unified(write.path, write.expected or b"", write.data, is_prompt=write.path in prompts)

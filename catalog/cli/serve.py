@@ -23,7 +23,7 @@ def command(root: Path, port: int, open_browser: bool) -> None:
     """Serve the site on this machine, and rebuild it on every edit."""
     from mkdocs.livereload import LiveReloadServer
 
-    from catalog.plugin.moves import MovedPages
+    from catalog.plugin.moved_pages import MovedPages
     from catalog.plugin.running import build_site
 
     watched, moved = Watched(), MovedPages()

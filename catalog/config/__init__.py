@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from catalog import limits
-from catalog.config import team
-from catalog.config.settings import Config, matches
+from catalog.config import sources_and_policies
+from catalog.config.values import Config, matches
 from catalog.model import TOP, CatalogError, KeyPath
 from catalog.syntax import schema, spaces, yaml
 from catalog.syntax.document import Document
@@ -104,8 +104,8 @@ def parse(options: Any, file: Path | None = None, line_of: Callable[[KeyPath], i
         rules=_grades(options.get("rules", {})),
         overrides=tuple((tuple(item["paths"]), _grades(item["rules"])) for item in options.get("overrides", ())),
         site=options.get("site", {}),
-        policy=tuple(team.policies(options.get("policy", ()), config)),
-        sources=tuple(team.sources(options.get("sources", ()), config)),
+        policy=tuple(sources_and_policies.policies(options.get("policy", ()), config)),
+        sources=tuple(sources_and_policies.sources(options.get("sources", ()), config)),
     )
 
 
@@ -116,7 +116,7 @@ def _patterns(options: Mapping[str, Any]) -> Iterator[tuple[KeyPath, str]]:
     for index, override in enumerate(options.get("overrides", ())):
         yield from ((("overrides", index, "paths"), pattern) for pattern in override["paths"])
     for index, policy in enumerate(options.get("policy", ())):
-        paths = team.listed(policy.get("where", {}).get("path", ()))
+        paths = sources_and_policies.listed(policy.get("where", {}).get("path", ()))
         yield from ((("policy", index, "where", "path"), pattern) for pattern in paths)
 
 

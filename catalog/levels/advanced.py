@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from catalog.levels import access, belongings
+from catalog.levels import access, entry_files
 from catalog.levels.blocks import (
     Block,
     Flow,
@@ -20,7 +20,7 @@ from catalog.levels.blocks import (
     table,
 )
 from catalog.levels.context import Context, prompt_title
-from catalog.levels.getting import plugin_steps
+from catalog.levels.install_steps import plugin_steps
 from catalog.levels.other_hosts import verdict_table
 from catalog.model import Entry, Reference
 from catalog.syntax import markdown
@@ -62,16 +62,16 @@ def advanced(entry: Entry, context: Context) -> Iterator[Part]:
     yield Part("Access", access.listed(access.ordered(entry), context))
     yield from _relations(entry, context)
     yield Part("Copies elsewhere", table(("Copy", "Where", "Prompt"), list(_copies(entry, context))))
-    yield Part("Bundled files", belongings.file_tree(entry, context))
+    yield Part("Bundled files", entry_files.file_tree(entry, context))
     steps = plugin_steps(entry, context)
     yield Part(
         "How to get it in each host", steps if steps != plugin_steps(entry, context, first_host_only=True) else ()
     )
     yield Part("In each host", verdict_table(entry, context))
-    yield Part("Download", tuple(belongings.download_details(entry, context)))
-    yield Part("Recent changes", belongings.recent_commits(entry, context))
+    yield Part("Download", tuple(entry_files.download_details(entry, context)))
+    yield Part("Recent changes", entry_files.recent_commits(entry, context))
     if entry.placement.owns_scope:
-        yield Part("README", tuple(belongings.document_prose(document, context) for document in entry.documents[:1]))
+        yield Part("README", tuple(entry_files.document_prose(document, context) for document in entry.documents[:1]))
     if entry.prompt.text.strip():
         yield Part(prompt_title(entry), (Prose(entry.prompt.text, entry.prompt.language, prose_links(entry, context)),))
 

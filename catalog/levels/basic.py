@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from catalog.graph.relations import is_open_ended
-from catalog.levels import access, belongings
+from catalog.levels import access, entry_files
 from catalog.levels.blocks import Block, Capabilities, Paragraph, Part, Text, Typed, aside, bullets, code, joined, table
 from catalog.levels.context import Context
-from catalog.levels.getting import plugin_steps
-from catalog.levels.history import date_of
+from catalog.levels.install_steps import plugin_steps
+from catalog.levels.recent_commits import date_of
 from catalog.model import Entry
 from catalog.text.cost import cost
 from catalog.text.escapes import with_line_ends
@@ -63,7 +63,7 @@ def _getting(entry: Entry, context: Context) -> Iterator[Block]:
     yield from steps
     if steps != plugin_steps(entry, context):
         yield aside("The Advanced level has the steps for other hosts.")
-    yield from belongings.download(entry, context, with_installer=not steps)
+    yield from entry_files.download(entry, context, with_installer=not steps)
 
 
 def _opening_with_list(description: str) -> tuple[Block, ...]:
@@ -86,7 +86,7 @@ def _facts(entry: Entry, context: Context) -> Iterator[tuple[str, Text]]:
     costs = zip(cost(entry), ("in every session", "when used"), strict=True)
     if amounts := ", ".join(f"{counted(tokens, 'token')} {when}" for tokens, when in costs if tokens):
         yield "Cost", (f"About {amounts}",)
-    yield "Comes with", (belongings.file_counts(entry) if entry.placement.stands_for_folder else "",)
+    yield "Comes with", (entry_files.file_counts(entry) if entry.placement.stands_for_folder else "",)
 
 
 def _line_and_when(entry: Entry, description: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from catalog import limits
-from catalog.model import IMAGE_ENDINGS, Catalog, Document, Entry
+from catalog.model import IMAGE_ENDINGS, BundledDocument, Catalog, Entry
 from catalog.scan.documents import own_files
 from catalog.text.slugs import page_url
 from catalog.text.wording import file_size
@@ -19,7 +19,7 @@ class Shown(NamedTuple):
     path: str
     owner: Entry
     page: str = ""  # its own, if it has one
-    document: Document | None = None
+    document: BundledDocument | None = None
     why_not: str = ""  # it has no page
 
 

@@ -9,8 +9,8 @@ from catalog.graph import relations
 from catalog.graph.copies import Copy, find_copies
 from catalog.levels.blocks import Link
 from catalog.levels.bundles import Bundles
-from catalog.levels.downloads import Downloads
-from catalog.levels.history import recent_commits
+from catalog.levels.download_offers import Downloads
+from catalog.levels.recent_commits import recent_commits
 from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
 from catalog.port.verdicts import Callees
 from catalog.routing.offers import Offer

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from catalog.levels.advanced import prose_links
 from catalog.levels.blocks import Link, Paragraph, Part, Prose, Text, Trouble, aside, code, joined
 from catalog.levels.context import Context
-from catalog.levels.getting import plugin_steps
+from catalog.levels.install_steps import plugin_steps
 from catalog.model import Entry, Finding, worst_first
 from catalog.text.wording import counted, noun, series
 from catalog.tree.paths import basename, parent

@@ -134,7 +134,7 @@ class Prompt(NamedTuple):
     is_masked: bool = False  # it holds settings, and some of their values are hidden
 
 
-class Document(NamedTuple):
+class BundledDocument(NamedTuple):
     """Markdown that is part of an entry, without its header."""
 
     path: str
@@ -238,7 +238,7 @@ class Entry:
     settings: tuple[Setting, ...] = field(default=(), hash=False)
     references: tuple[Reference, ...] = ()
     bundled: tuple[str, ...] = ()  # paths of the files that belong to it
-    documents: tuple[Document, ...] = ()
+    documents: tuple[BundledDocument, ...] = ()
     owners: tuple[str, ...] = ()
     source: str = ""  # the name of the item of `sources` that it is from
     notes: Notes = Notes()

@@ -21,7 +21,7 @@ from mkdocs.structure.pages import Page
 from catalog import config as configuration
 from catalog.model import Catalog, CatalogError
 from catalog.plugin import confining, generated, handwritten, site_settings
-from catalog.plugin.moves import MovedPages
+from catalog.plugin.moved_pages import MovedPages
 from catalog.project import Project
 from catalog.reports import json_output
 from catalog.scan import Progress

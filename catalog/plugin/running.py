@@ -18,7 +18,7 @@ from mkdocs.utils.yaml import yaml_load
 
 from catalog.model import Catalog, CatalogError
 from catalog.plugin import CatalogPlugin, Job, without_hooks
-from catalog.plugin.moves import MovedPages
+from catalog.plugin.moved_pages import MovedPages
 from catalog.project import Project
 from catalog.scan import Progress
 from catalog.session import Memos

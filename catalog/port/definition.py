@@ -62,7 +62,7 @@ class Server(NamedTuple):
     headers: tuple[tuple[str, str], ...] = ()
 
 
-class Setting(NamedTuple):
+class PortableSetting(NamedTuple):
     name: str  # of `SETTINGS`
     value: Value
     written: str = ""  # its key in the original
@@ -91,7 +91,7 @@ class Definition:
     manual: bool = False  # only a person may start it
     applies: When = "always"  # of instructions
     patterns: tuple[str, ...] = ()  # of the files that they apply to
-    settings: tuple[Setting, ...] = field(default=(), hash=False)
+    settings: tuple[PortableSetting, ...] = field(default=(), hash=False)
     # The rest is known only of a definition that was read.
     origin: str = ""  # its dialect
     capabilities: tuple[str, ...] | None = None  # as `list` gives them; None: those of its tools

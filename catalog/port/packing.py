@@ -10,14 +10,14 @@ from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.host import Host
 from catalog.model import Entry, Reference
 from catalog.port.definition import Definition, Remark
-from catalog.port.fitting import fit, kind_in
+from catalog.port.host_files import files_of
+from catalog.port.host_fit import fit, kind_in
 from catalog.port.imports import marked
 from catalog.port.naming import name_for, placed
 from catalog.port.needs import is_path, rewritten
 from catalog.port.reading import read
 from catalog.port.tool_mapping import roles_of, tool_for
 from catalog.port.verdicts import Verdict, Verdicts
-from catalog.port.writing import files_of
 from catalog.text.wording import noun, series
 from catalog.tree.base import Tree
 from catalog.tree.paths import basename, join, parent

@@ -27,7 +27,7 @@ class Request(NamedTuple):
     force: bool = False
 
 
-class Plan(NamedTuple):
+class PortPlan(NamedTuple):
     parcels: Sequence[Parcel]  # those asked for, then those that they need
     writes: Sequence[Write]
 
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
             commit(into, self.writes)
 
 
-def plan(catalog: Catalog, asked: Sequence[Entry], request: Request) -> Plan:
+def plan(catalog: Catalog, asked: Sequence[Entry], request: Request) -> PortPlan:
     host, into = request.host, request.into
     if os.path.lexists(into) and not into.is_dir():
         raise CatalogError(f"{into} is not a folder. Give --into the top folder of the project that is to get them.")
@@ -70,7 +70,7 @@ def plan(catalog: Catalog, asked: Sequence[Entry], request: Request) -> Plan:
         for path, data in parcel.files.items()
         if not parcel.refusal and (old := present[path]) != data
     }
-    return Plan(list(parcels.values()), list(writes.values()))
+    return PortPlan(list(parcels.values()), list(writes.values()))
 
 
 def _check(parcels: Sequence[Parcel], tree: Tree, config: configuration.Config, request: Request) -> None:

@@ -9,7 +9,7 @@ from catalog.dialects.kit import writing
 from catalog.dialects.kit.writing import Form, When
 from catalog.model import HOLDS_A_CREDENTIAL, Catalog, Entry, Hidden, Value
 from catalog.port import placeholders, servers, tool_reading
-from catalog.port.definition import SETTINGS, Definition, Piece, Remark, Server, Setting
+from catalog.port.definition import SETTINGS, Definition, Piece, PortableSetting, Remark, Server
 from catalog.port.imports import pattern_for
 from catalog.syntax import secrets
 from catalog.syntax.files import Files
@@ -164,7 +164,7 @@ class _Reading:
                 if server := servers.read_server(name, settings, self.losses, self.limits):
                     yield server
 
-    def _settings(self) -> Iterator[Setting]:
+    def _settings(self) -> Iterator[PortableSetting]:
         for name, key in self.form.settings.items():
             if key not in self.unread:
                 continue
@@ -175,7 +175,7 @@ class _Reading:
                 value = _plain(self._as_saved.get(key))
             if SETTINGS[name](value):
                 del self.unread[key]
-                yield Setting(name, value, key)
+                yield PortableSetting(name, value, key)
 
     def _rest(self) -> None:
         for key, value in self.unread.items():

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from catalog.dialects.kit.host import Host
 from catalog.model import Catalog, Entry
 from catalog.port.definition import Definition, Remark
-from catalog.port.fitting import fit, kind_in
+from catalog.port.host_files import TARGETS
+from catalog.port.host_fit import fit, kind_in
 from catalog.port.imports import marked
 from catalog.port.needs import Needs, is_path, needs_of, rewritten
 from catalog.port.reading import read
-from catalog.port.writing import TARGETS
 from catalog.text.wording import noun
 from catalog.tree.paths import parent
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from catalog.model import Catalog, Entry, Reference, Severity
-from catalog.rename.moves import Moves
+from catalog.rename.moves import RenamedPaths
 from catalog.rename.rewriting import references_of
 from catalog.text.wording import noun
 
 
 class Comparison:
-    def __init__(self, before: Catalog, after: Catalog, old: Entry, new: Entry, moves: Moves) -> None:
+    def __init__(self, before: Catalog, after: Catalog, old: Entry, new: Entry, moves: RenamedPaths) -> None:
         self._before, self._after, self._old, self._new, self._moves = before, after, old, new, moves
 
     def counterpart(self, entry: Entry) -> Entry | None:

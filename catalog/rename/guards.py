@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 
 from catalog.config import Config
 from catalog.model import Catalog, Entry, Value
-from catalog.rename.moves import Moves
+from catalog.rename.moves import RenamedPaths
 from catalog.scan.selection import Selection
 from catalog.syntax.files import Files
 from catalog.tree.base import Tree
 
 
-def exposed_files(before: Tree, after: Tree, moves: Moves, config: Config) -> Iterator[str]:
+def exposed_files(before: Tree, after: Tree, moves: RenamedPaths, config: Config) -> Iterator[str]:
     """Git would take such a file for a new one, and the site would publish it."""
     was, now = Selection(Files(before), config), Selection(Files(after), config)
     for path in before.paths:

@@ -23,7 +23,7 @@ class Renaming(NamedTuple):
         return self.rest.startswith("/")
 
 
-class Moves:
+class RenamedPaths:
     def __init__(self, entry: Entry, name: str, tree: Tree) -> None:
         self.renaming = _renaming(entry, name)
         self.on_disk: list[Move] = []
@@ -98,7 +98,7 @@ def _renaming(entry: Entry, name: str) -> Renaming | None:
 class MovedTree(Tree):
     """`written` holds the edited and the new files, by the paths that they have after the moves."""
 
-    def __init__(self, base: Tree, moves: Moves, written: Mapping[str, bytes]) -> None:
+    def __init__(self, base: Tree, moves: RenamedPaths, written: Mapping[str, bytes]) -> None:
         self._base, self._written, self.location = base, written, base.location
         self._former = {moves.after(path): path for path in (*base.paths, *base.listing.files)}
         links = {moves.after(link): target for link, target in base.listing.links.items()} | dict(moves.links)

@@ -12,7 +12,7 @@ from catalog.dialects.kit.host import Host
 from catalog.dialects.kit.permissions import fits
 from catalog.model import Access, Catalog, Edit, Entry
 from catalog.rename.mentions import pattern
-from catalog.rename.moves import Moves
+from catalog.rename.moves import RenamedPaths
 from catalog.scan.selection import Selection
 from catalog.syntax.files import Files
 from catalog.tree.base import Tree
@@ -73,7 +73,7 @@ def _is_seen(entry: Entry, rule: _Rule) -> bool:
 
 
 class Permissions:
-    def __init__(self, entry: Entry, name: str, catalog: Catalog, moves: Moves) -> None:
+    def __init__(self, entry: Entry, name: str, catalog: Catalog, moves: RenamedPaths) -> None:
         self._entry, self._name, self._moves, self._rules = entry, name, moves, _rules(catalog)
         self._alike = [
             other

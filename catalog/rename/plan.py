@@ -14,7 +14,7 @@ from catalog.model import Catalog, CatalogError, Edit, Entry
 from catalog.rename import aliases, guards
 from catalog.rename.comparison import Comparison
 from catalog.rename.mentions import Mention, mentions, pattern
-from catalog.rename.moves import MovedTree, Moves
+from catalog.rename.moves import MovedTree, RenamedPaths
 from catalog.rename.permissions import Permissions
 from catalog.rename.rewriting import Rewriter
 from catalog.session import analyze
@@ -40,7 +40,7 @@ class Rewrite(NamedTuple):
     write: Write  # at the path that the file has after the moves
 
 
-class Plan(NamedTuple):
+class RenamePlan(NamedTuple):
     renamed: Entry
     catalog: Catalog  # as it will be
     moves: Sequence[Move]
@@ -54,11 +54,11 @@ class Plan(NamedTuple):
         return [*self.moves, *self.links, *(rewrite.write for rewrite in self.rewrites)]
 
 
-def plan(entry: Entry, name: str, catalog: Catalog, tree: Snapshot, config: Config) -> Plan:
+def plan(entry: Entry, name: str, catalog: Catalog, tree: Snapshot, config: Config) -> RenamePlan:
     """`catalog` is the analysis of `tree`, so its offsets fit the bytes that are edited, and expected on disk."""
     _check_entry(entry, config)
     _check_name(entry, name, catalog)
-    files, moves = Files(tree), Moves(entry, name, tree)
+    files, moves = Files(tree), RenamedPaths(entry, name, tree)
     _check_places(moves, tree)
     rewriter = Rewriter(entry, name, catalog, files, moves)
     permissions = Permissions(entry, name, catalog, moves)
@@ -81,7 +81,7 @@ def plan(entry: Entry, name: str, catalog: Catalog, tree: Snapshot, config: Conf
     words = {entry.name, *([moves.renaming.old] if moves.renaming else [])} - {name}
     left = list(mentions(words, renamed, after, Files(moved)))
     remarks = list(_remarks(entry, renamed, catalog, after, comparison))
-    return Plan(renamed, after, moves.on_disk, moves.links, rewrites, left, remarks)
+    return RenamePlan(renamed, after, moves.on_disk, moves.links, rewrites, left, remarks)
 
 
 def _check_entry(entry: Entry, config: Config) -> None:
@@ -106,7 +106,7 @@ def _check_name(entry: Entry, name: str, catalog: Catalog) -> None:
             raise Refusal(f"The name `{name}` is taken by the {noun(other.kind)} {other.id}. Choose another.")
 
 
-def _check_places(moves: Moves, tree: Tree) -> None:
+def _check_places(moves: RenamedPaths, tree: Tree) -> None:
     for move in moves.on_disk:
         # Many disks do not tell letter cases apart.
         there = move.to if tree.is_link(move.to) else tree.find(move.to) or tree.find_ignoring_case(move.to)
@@ -115,7 +115,7 @@ def _check_places(moves: Moves, tree: Tree) -> None:
 
 
 def _with_former_name(
-    edits: Mapping[str, list[Edit]], entry: Entry, name: str, files: Files, moves: Moves
+    edits: Mapping[str, list[Edit]], entry: Entry, name: str, files: Files, moves: RenamedPaths
 ) -> Mapping[str, list[Edit]]:
     path = entry.path or ""
     names = aliases.former_names(entry, name, moves.after(path))
@@ -133,7 +133,7 @@ def _with_former_name(
     return {**edits, notes: [*edits.get(notes, ()), aliases.addition(files.document(notes), names)]}
 
 
-def _rewrites(edits: Mapping[str, list[Edit]], tree: Tree, moves: Moves) -> list[Rewrite]:
+def _rewrites(edits: Mapping[str, list[Edit]], tree: Tree, moves: RenamedPaths) -> list[Rewrite]:
     rewrites = []
     for path, own in sorted(edits.items()):
         before = tree.read(path) if tree.is_file(path) else None
@@ -147,7 +147,7 @@ def _rewrites(edits: Mapping[str, list[Edit]], tree: Tree, moves: Moves) -> list
     return rewrites
 
 
-def _renamed(entry: Entry, name: str, after: Catalog, moves: Moves) -> Entry:
+def _renamed(entry: Entry, name: str, after: Catalog, moves: RenamedPaths) -> Entry:
     path = moves.after(entry.path or "")
     there = [other for other in after.entries if (other.path, other.kind) == (path, entry.kind)]
     for other in there:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from urllib.parse import quote, unquote
 
 from catalog.model import Catalog, Edit, Entry, KeyPath, Reference
-from catalog.rename.moves import Moves, relative
+from catalog.rename.moves import RenamedPaths, relative
 from catalog.scan.owners import OWNERS_FILE
 from catalog.syntax import markdown
 from catalog.syntax.files import Files
@@ -23,7 +23,7 @@ def references_of(entry: Entry) -> tuple[Reference, ...]:
 
 
 class Rewriter:
-    def __init__(self, entry: Entry, name: str, catalog: Catalog, files: Files, moves: Moves) -> None:
+    def __init__(self, entry: Entry, name: str, catalog: Catalog, files: Files, moves: RenamedPaths) -> None:
         self._entry, self._name, self._catalog, self._files, self._moves = entry, name, catalog, files, moves
         self.edits: dict[str, list[Edit]] = defaultdict(list)  # by the path of the real file, before it moves
         self.left_alone: set[tuple[str, Reference]] = set()  # each with its entry's id; they may mean a namesake

@@ -8,7 +8,7 @@ from catalog.model import Entry
 from catalog.text.suggest import fold
 
 
-class Place(NamedTuple):
+class OfferScope(NamedTuple):
     """A project or a plugin."""
 
     source: str
@@ -18,7 +18,7 @@ class Place(NamedTuple):
 
 
 class Offer(NamedTuple):
-    place: Place
+    place: OfferScope
     host: str  # its dialect
     listed: list[Entry]  # by their descriptions
     standing: list[Entry]  # whose whole text is in every session
@@ -27,14 +27,14 @@ class Offer(NamedTuple):
 
 
 def offers(entries: Iterable[Entry]) -> list[Offer]:
-    loaded: dict[tuple[Place, str], list[Entry]] = defaultdict(list)
-    plugins: dict[Place, Entry] = {}
+    loaded: dict[tuple[OfferScope, str], list[Entry]] = defaultdict(list)
+    plugins: dict[OfferScope, Entry] = {}
     for entry in entries:
         if entry.placement.owns_scope:
             for group in (entry.group, *entry.placement.aliases):
-                plugins[Place(entry.source, entry.scope, group, is_installed=True)] = entry
+                plugins[OfferScope(entry.source, entry.scope, group, is_installed=True)] = entry
         elif entry.path and (entry.usage.preloaded != "nothing" or entry.kind == "settings"):
-            place = Place(entry.source, entry.scope, entry.group, bool(entry.placement.hosts))
+            place = OfferScope(entry.source, entry.scope, entry.group, bool(entry.placement.hosts))
             for host in entry.placement.hosts or (entry.dialect,):
                 loaded[place, host].append(entry)
     found = []

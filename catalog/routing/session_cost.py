@@ -9,7 +9,7 @@ from catalog.routing.offers import Offer, offers
 from catalog.text.cost import cost
 
 
-class Listing(NamedTuple):
+class ListingSize(NamedTuple):
     """The size of a host's list against its budget, both in characters."""
 
     characters: int
@@ -27,7 +27,7 @@ class Listing(NamedTuple):
 class SessionCost(NamedTuple):
     descriptions: int = 0  # in tokens
     instructions: int = 0
-    listing: Listing | None = None  # None where we know of no budget
+    listing: ListingSize | None = None  # None where we know of no budget
 
     @property
     def tokens(self) -> int:
@@ -46,14 +46,14 @@ def session_costs(catalog: Catalog) -> Iterator[tuple[Offer, SessionCost]]:
             yield offer, SessionCost(descriptions, instructions, listing(offer, catalog.listing_budgets))
 
 
-def listing(offer: Offer, budgets: Mapping[str, ListingBudget]) -> Listing | None:
+def listing(offer: Offer, budgets: Mapping[str, ListingBudget]) -> ListingSize | None:
     budget = budgets.get(offer.host)
     if budget is None or not offer.place.is_installed:
         return None
     share = min(_setting(offer, budget.share_setting) or budget.share, 1)
     longest = int(min(_setting(offer, budget.longest_setting) or budget.longest_description, sys.maxsize))
     characters = sum(len(_line(entry, budget, longest)) for entry in offer.listed if entry.kind in budget.kinds)
-    return Listing(characters, round(budget.characters * share / budget.share)) if characters else None
+    return ListingSize(characters, round(budget.characters * share / budget.share)) if characters else None
 
 
 def place_name(offer: Offer) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from catalog.rules import access, choosing, content, lint, parsing, policy, references, retiring, settings
+from catalog.rules import access, content, lint, parsing, policy, references, retiring, routing, settings
 from catalog.rules.rule import Rule
 
 
@@ -14,5 +14,5 @@ def by_id(rules: Iterable[Rule]) -> dict[str, Rule]:
     return found
 
 
-_FAMILIES = (parsing, settings, references, retiring, lint, choosing, access, content, policy)
+_FAMILIES = (parsing, settings, references, retiring, lint, routing, access, content, policy)
 RULES = by_id(value for family in _FAMILIES for value in vars(family).values() if isinstance(value, Rule))

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from catalog.config import Config, matches
-from catalog.config.settings import OpenSource, Policy
-from catalog.config.team import require_known
+from catalog.config.sources_and_policies import require_known
+from catalog.config.values import OpenSource, Policy
 from catalog.model import CAPABILITIES, SEVERITIES, Detail, Entry, Fault, Finding, KeyPath, Severity, Span
 from catalog.rules.rule import Graph, Rule
 from catalog.text.cost import cost

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from catalog.port.serializing import yaml_value
 from catalog.port.tool_mapping import tool_for
-from catalog.scaffold import serializing
+from catalog.scaffold import markdown_text
 from catalog.scaffold.action_needs import is_vague
 from catalog.scaffold.description_actions import Job, job_of
 from catalog.scaffold.escaping import Escaper, with_tool_names
@@ -86,7 +86,7 @@ def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None,
         language=originals.language,
         originals={label: prose.safe(with_tool_names(text, grants.renamed)) for label, text in originals.texts.items()},
         files={path: form.file_link.format(path=path) or marked("file", path) for path in context.files},
-        shell={prose.safe(serializing.code_span(command)): marked("shell", command) for command in context.shell},
+        shell={prose.safe(markdown_text.code_span(command)): marked("shell", command) for command in context.shell},
         abilities={
             tool: ABILITIES.get(grants.table[tool].role if tool in grants.table else tool) for tool in grants.reasons
         },
@@ -138,6 +138,6 @@ def _templates() -> Environment:
     )
     templates.filters |= {
         "yaml": yaml_value,
-        "sentence": serializing.sentence,
+        "sentence": markdown_text.sentence,
     }
     return templates

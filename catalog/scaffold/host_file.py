@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from catalog.model import Value
-from catalog.port.definition import Definition, Piece, Setting, ToolGrant
-from catalog.port.fitting import fit
+from catalog.port.definition import Definition, Piece, PortableSetting, ToolGrant
+from catalog.port.host_files import files_of
+from catalog.port.host_fit import fit
 from catalog.port.placeholders import render
 from catalog.port.tool_mapping import capabilities_of, roles_of
-from catalog.port.writing import files_of
 from catalog.scaffold.grants import Grants
 from catalog.scaffold.languages import Note
 
@@ -34,7 +34,7 @@ def host_file(
         tools=_tools(grants) if form.limits_tools else None,
         approved=(ToolGrant(("shell",), only=commands),) if commands and own.approved_key else (),
         model=model,
-        settings=(Setting("hint", hint),) if hint and "hint" in own.settings else (),
+        settings=(PortableSetting("hint", hint),) if hint and "hint" in own.settings else (),
         runs_unasked=True,
     )
     fitted = fit(definition, host)

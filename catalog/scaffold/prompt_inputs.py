@@ -8,8 +8,8 @@ from catalog.model import CatalogError
 from catalog.scaffold.action_needs import files_read, needs, shell_command
 from catalog.scaffold.escaping import Escaper
 from catalog.scaffold.languages import Note
+from catalog.scaffold.markdown_text import code_span
 from catalog.scaffold.requirements import Requirements
-from catalog.scaffold.serializing import code_span
 from catalog.scaffold.starters import Form
 from catalog.tree.base import Tree, Unreadable
 from catalog.tree.paths import join, leaves_root

@@ -11,7 +11,7 @@ import yaml
 from catalog import dialects
 from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.host import Host
-from catalog.port.writing import TARGETS
+from catalog.port.host_files import TARGETS
 
 FOLDER = Path(dialects.__file__).with_name("starters")
 Started = Literal["typed", "delegated", "picked", "loaded", "adopted"]

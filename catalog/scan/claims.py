@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from catalog.config import Config, matches
-from catalog.config.team import require_known
+from catalog.config.sources_and_policies import require_known
 from catalog.dialects.kit.claim import AGENT_FOLDERS, Claim, collection_of
 from catalog.dialects.kit.dialect import Dialects
 from catalog.dialects.kit.loose_files import is_documentation

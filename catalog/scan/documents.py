@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from catalog import limits
 from catalog.dialects.kit.reader import is_placeholder
-from catalog.model import Detail, Document, Entry, Finding
+from catalog.model import BundledDocument, Detail, Entry, Finding
 from catalog.rules.references import MISSING_REFERENCE
 from catalog.scan.selection import Selection
 from catalog.syntax import header, markdown, quotable, secrets
@@ -76,21 +76,21 @@ def _home(entry: Entry) -> str:
     return entry.scope if entry.placement.owns_scope else parent(entry.path or "")
 
 
-def _read(files: Files, path: str, home: str) -> tuple[Document, tuple[Finding, ...]] | None:
+def _read(files: Files, path: str, home: str) -> tuple[BundledDocument, tuple[Finding, ...]] | None:
     if files.failure(path):
         return None
     document = _document(files, path, home)
     return document, (*_dead_links(files, document), *_dead_anchors(files, path, home))
 
 
-def _document(files: Files, path: str, home: str) -> Document:
+def _document(files: Files, path: str, home: str) -> BundledDocument:
     text = files.source(path).text
     top = header.split(text)
     # As with a prompt, the header is left out, since settings may hold secrets.
     is_sound = top and top.opened and top.closed
     body = text[top.body_start :] if top and is_sound else quotable.prose(text) if top else text
     links = {link.written: _target(files, path, home, link.path) for link in markdown.relative_links(body)}
-    return Document(path, secrets.mask(body, prose=True), tuple(links.items()))
+    return BundledDocument(path, secrets.mask(body, prose=True), tuple(links.items()))
 
 
 def _target(files: Files, source: str, home: str, link: str) -> str:
@@ -99,7 +99,7 @@ def _target(files: Files, source: str, home: str, link: str) -> str:
     return next((path for path in found if path is not None), "")
 
 
-def _dead_links(files: Files, document: Document) -> tuple[Finding, ...]:
+def _dead_links(files: Files, document: BundledDocument) -> tuple[Finding, ...]:
     path = document.path
     source, found = files.source(path), list[Finding]()
     dead = {written for written, target in document.links if not target}

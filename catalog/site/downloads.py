@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Mapping
 
 from catalog.levels import Context
-from catalog.levels.downloads import LONGEST_DESCRIPTION
+from catalog.levels.download_offers import LONGEST_DESCRIPTION
 from catalog.model import HOLDS_A_CREDENTIAL, Contents
 from catalog.site.cache import Cache, digest
 from catalog.site.destination import Destination, write

@@ -1,6 +1,6 @@
 """A page for each bundled document, script and image, beside the tree of its entry's files."""
 
-from catalog.levels import Context, belongings
+from catalog.levels import Context, entry_files
 from catalog.levels.blocks import Prose
 from catalog.levels.bundles import Shown, name_in
 from catalog.levels.troubleshooting import trouble
@@ -32,7 +32,7 @@ def _data(shown: Shown, context: Context) -> dict[str, object]:
         "trail": (*trail(owner, context), context.link(owner.id)._replace(text=owner.name)),
         "owner": context.link(owner.id)._replace(text=basename(owner.path or "")),
         "source": context.source(shown.path),
-        "tree": belongings.file_tree(owner, context, shown.path),
+        "tree": entry_files.file_tree(owner, context, shown.path),
         "image": image,
         "prose": None if image else _prose(shown, context),
         "troubles": [trouble(finding, context) for finding in findings][:20],
@@ -43,7 +43,7 @@ def _prose(shown: Shown, context: Context) -> Prose:
     from catalog.diff.masking import is_code, shown_text
 
     if shown.document:
-        return belongings.document_prose(shown.document, context)
+        return entry_files.document_prose(shown.document, context)
     files = Files(MemoryTree({shown.path: context.catalog.contents.read(shown.path)}))
     text = files.source(shown.path).text
     ending = basename(shown.path).rpartition(".")[2].lower()

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from catalog.levels import Context
 from catalog.levels.blocks import Link
-from catalog.levels.history import date_of
+from catalog.levels.recent_commits import date_of
 from catalog.model import SEVERITIES, Catalog, Entry
 from catalog.scan.identity import basic_line
 from catalog.site.overview import RISKY, Row, kind_tiles, kind_url
@@ -30,7 +30,7 @@ class Identity(NamedTuple):
     introduction: str
 
 
-class Group(NamedTuple):
+class HomeGroup(NamedTuple):
     title: Link
     about: str
     counts: str
@@ -91,7 +91,7 @@ def _lately(context: Context, listed: Sequence[Row]) -> list[tuple[Row, str]]:
     return found[:_LATELY]
 
 
-def _groups(context: Context) -> list[Group]:
+def _groups(context: Context) -> list[HomeGroup]:
     held: dict[Link, list[Entry]] = defaultdict(list)
     abouts = {}
     for entry in sorted(context.catalog.entries, key=lambda entry: (kind_rank(entry.kind), entry.name.lower())):
@@ -104,7 +104,7 @@ def _groups(context: Context) -> list[Group]:
         ) or entry.kind == "team":
             held[_category(entry)].append(entry)
     return [
-        Group(
+        HomeGroup(
             title,
             abouts.get(title, ""),
             kind_counts(entries),

@@ -10,7 +10,7 @@ from types import MethodType
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 from catalog.levels import Context
-from catalog.scan.contents import TreeContents
+from catalog.scan.publishable import TreeContents
 from catalog.site.cache import digest
 from catalog.tree.memo import Memo
 

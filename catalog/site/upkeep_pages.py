@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from catalog.diff.fields import masked_prompt
 from catalog.diff.lines import Line, Version, side_by_side
-from catalog.levels import Context, upkeep
+from catalog.levels import Context, unused_and_copies
 from catalog.levels.blocks import Link
 from catalog.model import Entry
 from catalog.site.overview import Row
@@ -37,11 +37,11 @@ class Copies(NamedTuple):
 
 
 def upkeep_pages(context: Context, listed: Sequence[Row]) -> Iterator[Page]:
-    unused = {entry.id for entry in upkeep.unused(context.catalog)}
+    unused = {entry.id for entry in unused_and_copies.unused(context.catalog)}
     for url, part, pager in paginated(UNUSED, [row for row in listed if row.id in unused], _ROWS):
         yield Page(url, "Unused entries", "unused", {"rows": part, "pager": pager}, HEALTH)
 
-    groups = upkeep.copy_groups(context)
+    groups = unused_and_copies.copy_groups(context)
     shown, room = [], _MOST_DIFFS
     for group in groups:
         shown.append(_copies(group, min(room, _DIFFS_IN_A_GROUP)))
@@ -51,7 +51,7 @@ def upkeep_pages(context: Context, listed: Sequence[Row]) -> Iterator[Page]:
         yield Page(url, "Copies", "copies", {"groups": part, "pager": pager, "drifted": drifted}, HEALTH)
 
 
-def _copies(group: upkeep.CopyGroup, most_diffs: int) -> Copies:
+def _copies(group: unused_and_copies.CopyGroup, most_diffs: int) -> Copies:
     first = group.first
     versions: dict[str, Entry] = {}
     for member in group.others:

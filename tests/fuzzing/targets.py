@@ -22,11 +22,11 @@ from catalog.levels import LEVELS, Context, level_markdown
 from catalog.levels.context import Published
 from catalog.model import TOP, CatalogError
 from catalog.port import planning
+from catalog.port.host_files import TARGETS as HOSTS
 from catalog.port.needs import is_portable
-from catalog.port.writing import TARGETS as HOSTS
 from catalog.rename import plan as renaming
 from catalog.reports import json_output, ported, text
-from catalog.scan.contents import _facts
+from catalog.scan.publishable import _facts
 from catalog.session import analyze
 from catalog.syntax import secrets
 from catalog.syntax.files import Files

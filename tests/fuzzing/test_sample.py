@@ -13,7 +13,7 @@ from fuzzing.targets import TARGETS
 from support import REPOSITORY, agent, catalog_of, run, snapshot, write
 
 from catalog import config
-from catalog.levels.downloads import Downloads
+from catalog.levels.download_offers import Downloads
 
 TOKEN = f"ghp_{TOKEN_BODY}"
 

@@ -4,7 +4,7 @@ import pytest
 from support import catalog_of
 
 from catalog.port.definition import KINDS, Definition, Piece, ToolGrant
-from catalog.port.writing import TARGETS, write
+from catalog.port.host_files import TARGETS, write
 
 PROMPT = (
     Piece("text", 'Match \\d+ and """x""" in '),

@@ -8,9 +8,9 @@ import random
 import pytest
 from support import catalog_of
 
+from catalog.port.host_files import TARGETS
 from catalog.port.planning import Request, plan
 from catalog.port.verdicts import Verdicts
-from catalog.port.writing import TARGETS
 
 TOOLS = {
     "claude": "Read Grep Glob Write Edit Bash Bash(git:*) WebFetch WebSearch Agent Skill TodoWrite LSP mcp__sea__depth",

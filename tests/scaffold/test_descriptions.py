@@ -7,7 +7,7 @@ import pytest
 from support import run
 
 from catalog.cli import new as new_command
-from catalog.port.writing import TARGETS
+from catalog.port.host_files import TARGETS
 from catalog.scaffold.description_actions import job_of
 
 UPGRADER = "Upgrades npm dependencies, makes sure the tests still pass and opens a pull request."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from catalog.config.settings import Config, Policy, SourceSetting
+from catalog.config.values import Config, Policy, SourceSetting
 from catalog.model import KeyPath
 from catalog.text.suggest import nearest
 from catalog.tree.paths import ancestors, join, leaves_root

@@ -9,7 +9,7 @@ from catalog.levels.context import Context
 from catalog.model import Catalog, Entry
 
 
-class Member(NamedTuple):
+class GroupedCopy(NamedTuple):
     """One of a group of copies, and how it differs from the group's first."""
 
     entry: Entry
@@ -29,7 +29,7 @@ class Member(NamedTuple):
 
 class CopyGroup(NamedTuple):
     first: Entry
-    others: tuple[Member, ...]  # those from another source come first
+    others: tuple[GroupedCopy, ...]  # those from another source come first
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -76,7 +76,7 @@ def _group(entries: Sequence[Entry]) -> CopyGroup:
     others.sort(key=lambda entry: entry.source == first.source)
     words = first.prompt.text.split()
     return CopyGroup(
-        first, tuple(Member(one, one.prompt.text.split() == words, _other_settings(first, one)) for one in others)
+        first, tuple(GroupedCopy(one, one.prompt.text.split() == words, _other_settings(first, one)) for one in others)
     )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from catalog.levels.blocks import Block, FileTree, Link, Paragraph, Prose, Text, TreeRow, Typed, aside, code, table
 from catalog.levels.bundles import name_in
 from catalog.levels.context import Context
-from catalog.levels.history import date_of
-from catalog.model import Document, Entry
+from catalog.levels.recent_commits import date_of
+from catalog.model import BundledDocument, Entry
 from catalog.text import shell
 from catalog.text.wording import counted, file_size, series
 from catalog.tree.paths import basename, parent
@@ -44,7 +44,7 @@ def file_counts(entry: Entry) -> str:
     return series([counted(sorts[sort], word) for sort, word in named.items() if sorts[sort]])
 
 
-def document_prose(document: Document, context: Context) -> Prose:
+def document_prose(document: BundledDocument, context: Context) -> Prose:
     links = (
         context.file(target, written, document.text) if target else Link(written, kind="file", broken=True)
         for written, target in document.links

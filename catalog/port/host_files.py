@@ -6,7 +6,7 @@ from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.host import Host
 from catalog.model import CatalogError
 from catalog.port.definition import Definition
-from catalog.port.fitting import Fitted, fit
+from catalog.port.host_fit import Fitted, fit
 from catalog.port.serializing import toml_lines, toml_pair, yaml_lines
 from catalog.syntax import header
 from catalog.text.suggest import nearest
