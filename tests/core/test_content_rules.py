@@ -104,7 +104,7 @@ def test_no_output_holds_a_credential_or_a_hidden_character(tmp_path):
     said = [run(root, *command.split()).out for command in commands]
     assert all("<U+202E>" in one for one in said)
     site = snapshot(tmp_path / "out")
-    assert b"&lt;U+202E&gt;" in site["index.html"]
+    assert b"&lt;U+202E&gt;" in site["browse/index.html"]
     everything = b"".join(site.values()).decode() + "".join(said)
     assert BODY.lower() not in everything.lower() and "\u202e" not in everything
 
