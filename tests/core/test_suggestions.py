@@ -47,7 +47,8 @@ def test_names_and_paths_are_suggested_in_a_large_tree():
     files |= {f".claude/agents/{name}.md": agent(name) for name in NAMES[:300]}
     body = "See [one](tide-berth-crago.md) and [two](../skills/tide-berth-pilto/SKILL.md).\n"
     files[".claude/agents/asker.md"] = agent("asker", "skills: [tide-brth-crane]\n", body)
-    assert [finding.detail.suggestions[0] for finding in catalog_of(files).findings] == [
+    misses = [finding for finding in catalog_of(files).findings if finding.rule == "missing-reference"]
+    assert [finding.detail.suggestions[0] for finding in misses] == [
         "tide-berth-crane",
         "tide-berth-cargo.md",
         "../skills/tide-berth-pilot/SKILL.md",

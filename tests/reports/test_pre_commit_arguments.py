@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from support import REPOSITORY, agent, run, write
+from support import REPOSITORY, agent, git, run, write
 
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())}
 WARNED = ".claude/agents/tides.md"
@@ -22,6 +22,7 @@ def test_named_files_pass_before_there_is_a_definition(tmp_path, options):
 @pytest.mark.parametrize("name", HOOKS)
 def test_every_hook_passes_before_there_is_a_definition(tmp_path, name):
     files = ["README.md"] if HOOKS[name].get("pass_filenames", True) else []
+    git(tmp_path, "init", "-q")
     assert hook(write(tmp_path, {"README.md": "# Soon\n"}), name, *files).code == 0
 
 

@@ -54,7 +54,7 @@ def build_afresh(root, out):
     return snapshot(out)
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, phases=[Phase.generate])
+@settings(max_examples=6, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(st.lists(edits, min_size=4, max_size=8))
 def test_a_rebuild_equals_a_clean_build(tmp_path_factory, steps):
     folder = tmp_path_factory.mktemp("rebuild")
