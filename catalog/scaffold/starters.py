@@ -33,7 +33,7 @@ class Form:
     template: str = ""  # of the whole file, for a host that has no writer
     label: str = ""  # where only one of the host's programs reads it
     quotes_input: bool = False  # the call is a shell command
-    syntax: str = "Markdown"
+    syntax: str = "Markdown"  # "text" is a prompt with no header
     # What its tool list does. "approve" only skips a question; "mode" has no list, but a mode such as read-only.
     tools: Literal["restrict", "mode", "approve", "none"] = "none"
     takes_model: bool = False
@@ -103,7 +103,7 @@ def _form(host: Host, kind: str) -> Form:
     return replace(
         form,
         path=written.path,
-        syntax="TOML" if written.prompt_key else "Markdown",
+        syntax="TOML" if written.prompt_key else "Markdown" if written.header else "text",
         takes_model=bool(written.model_key),
         description_limit=written.description_limit,
         placeholders={sort: mark for sort, mark in shown.items() if mark},

@@ -30,6 +30,7 @@ def test_a_clean_file_and_an_explanation(tmp_path, host, kind, lang, more):
     assert re.search(r" 1\b", report.splitlines()[1])
     assert 8 <= len(explanation.splitlines()) <= 12
     assert ("NQUAY" in explanation) == bool(more)
+    assert ("---" in explanation) == (tmp_path / entry["path"]).read_text(encoding="utf-8").startswith("---\n")
 
 
 @pytest.mark.parametrize("lang", codes())

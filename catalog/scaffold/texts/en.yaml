@@ -77,6 +77,7 @@ explanation:
   - >-
     {% if syntax == "TOML" %}In TOML, one line of text goes in "quotes", and several lines go in """triple quotes""".
     {% elif syntax == "YAML" %}Its persona, commands and steps are in the yaml block, where indentation matters.
+    {% elif syntax == "text" %}The file has no settings: all of it is the prompt, in plain words.
     {% else %}Its settings are between the two --- lines, and the rest is the prompt, in plain words.{% endif %}
   - "{% if placeholders.input %}In the prompt, {{ placeholders.input }} stands for the input that you give.{% endif %}"
   - "{% if placeholders.file %}{{ placeholders.file }} brings in the contents of a file.{% endif %}"

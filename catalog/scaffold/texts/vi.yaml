@@ -76,6 +76,7 @@ explanation:
   - >-
     {% if syntax == "TOML" %}Trong TOML, văn bản một dòng đặt trong "dấu nháy kép", còn nhiều dòng thì đặt trong """ba dấu nháy""".
     {% elif syntax == "YAML" %}Vai, các lệnh và các bước đều nằm trong khối yaml; hãy giữ đúng thụt lề khi sửa.
+    {% elif syntax == "text" %}Tệp này không có phần thiết lập: toàn bộ nội dung là lời nhắc viết bằng lời thường.
     {% else %}Phần thiết lập nằm giữa hai dòng ---, phần còn lại là lời nhắc viết bằng lời thường.{% endif %}
   - "{% if placeholders.input %}Trong lời nhắc, {{ placeholders.input }} được thay bằng nội dung bạn nhập.{% endif %}"
   - "{% if placeholders.file %}{{ placeholders.file }} chèn nội dung của một tệp.{% endif %}"
