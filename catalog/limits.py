@@ -19,4 +19,4 @@ FILE_PAGES = 500  # for each entry
 ARCHIVE_FILES = 1_000  # these two are the limits of the `skills` installer
 ARCHIVE_BYTES = 50 * 1024 * 1024
 SUGGESTED_ANCHORS = 4_000  # a heading has two or more
-PATTERN_STARS = 8  # in the configuration; the time to match grows as a power of their number
+PATTERN_STARS = 8  # in a path of a policy; the time to match grows as a power of their number

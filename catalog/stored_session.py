@@ -6,13 +6,13 @@ It is a pickle, so it is read only from the user's own cache, and never from a f
 import contextlib
 import copyreg
 import hashlib
-import io
 import os
 import pickle
 import tempfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.dialect import Dialects
@@ -21,6 +21,7 @@ from catalog.resources import code_version
 from catalog.session import Session, without_collecting
 
 WORTH_STORING = 500  # results that had to be made. A stale session is still sound, so a small edit is not stored.
+_SEAL_LENGTH = 72
 MOST_BYTES = 400 * 1024 * 1024
 
 
@@ -42,32 +43,42 @@ def stored_session(cache: Path | None, root: Path, purpose: str) -> Iterator[Ses
 def _load(file: Path) -> Session | None:
     try:
         with file.open("rb") as stream:
-            opening, data = stream.readline(200), stream.read()
-        return Session(memos=pickle.loads(data)) if opening == _opening(data) else None
+            if stream.read(_SEAL_LENGTH) != _seal(stream):
+                return None
+            stream.seek(_SEAL_LENGTH)
+            return Session(memos=pickle.load(stream))
     except Exception:
         return None
 
 
 def _store(session: Session, file: Path) -> None:
-    stream = io.BytesIO()
-    pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL)
-    # Results are keyed by these very objects, so a copy of one would find nothing.
-    pickler.dispatch_table = {
-        **copyreg.dispatch_table,
-        Dialects: lambda _: (_dialects, ()),
-        Host: lambda host: (_host, (host.name,)),
-    }
-    pickler.dump(session.memos)
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Moved in whole, so another process reads either this or the one before.
     with tempfile.TemporaryDirectory(dir=file.parent.parent) as folder:
-        Path(folder, file.name).write_bytes(_opening(stream.getvalue()) + stream.getvalue())
+        with Path(folder, file.name).open("w+b") as stream:
+            stream.seek(_SEAL_LENGTH)
+            pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL)
+            # Results are keyed by these very objects, so a copy of one would find nothing.
+            pickler.dispatch_table = {
+                **copyreg.dispatch_table,
+                Dialects: lambda _: (_dialects, ()),
+                Host: lambda host: (_host, (host.name,)),
+            }
+            pickler.dump(session.memos)
+            seal = _seal(stream)
+            stream.seek(0)
+            stream.write(seal)
         os.replace(Path(folder, file.name), file)
     _drop_oldest(file.parent)
 
 
-def _opening(data: bytes) -> bytes:
-    return f"{code_version()} {zlib.crc32(data)}\n".encode()
+def _seal(stream: BinaryIO) -> bytes:
+    """What a file starts with: the version of the code that wrote it, and a checksum of the rest."""
+    stream.seek(_SEAL_LENGTH)
+    checksum = 0
+    while chunk := stream.read(1 << 20):
+        checksum = zlib.crc32(chunk, checksum)
+    return f"{code_version()}{checksum:08x}".encode()
 
 
 def _drop_oldest(folder: Path) -> None:

@@ -85,7 +85,7 @@ def parse(options: Any, file: Path | None = None, line_of: Callable[[KeyPath], i
             "\n".join(f"{place(breach.detail.keys)}: {breach.message}. {breach.remedy}" for breach in found)
         )
     for keys, pattern in _patterns(options):
-        if len(re.findall(r"\*+", pattern)) > limits.PATTERN_STARS:
+        if keys[0] == "policy" and len(re.findall(r"\*+", pattern)) > limits.PATTERN_STARS:  # other keys had no limit
             raise CatalogError(
                 f"{place(keys)}: A pattern may have `*` or `**` in at most {limits.PATTERN_STARS} places. "
                 "Write several simpler ones."

@@ -23,7 +23,7 @@ class TreeContents:
         if reason := self._selection.privacy(path):
             return FileFacts("binary", 0, "", reason)
         facts = self._files.once(_facts, path)
-        if is_definition and not facts.withheld and self._files.once(may_hide_a_secret, path):
+        if is_definition and not facts.withheld and self._files.once(_has_doubtful_settings, path):
             return facts._replace(withheld="its settings do not parse, or one of them may be a secret")
         return facts
 
@@ -42,6 +42,12 @@ class TreeContents:
 def _without_credentials(commit: Commit) -> Commit:
     author, subject = (credentials.mask(text, credentials.find(text)) for text in (commit.author, commit.subject))
     return commit._replace(author=author, subject=subject)
+
+
+def _has_doubtful_settings(files: Files, path: str) -> bool:
+    is_doubtful = may_hide_a_secret(files, path)
+    files.forget(path)  # a build asks nothing more of a definition's text
+    return is_doubtful
 
 
 def _facts(files: Files, path: str) -> FileFacts:

@@ -36,7 +36,6 @@ def owned(name, **where):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"exclude": ["*a" * (limits.PATTERN_STARS + 1)]}, "at most 8 places"),
         ({"policy": [owned("a", path="**/a" * (limits.PATTERN_STARS + 1))]}, "at most 8 places"),
         ({"policy": [owned(f"a{number}", kind="agent") for number in range(201)]}, "at most 200 items"),
     ],

@@ -120,7 +120,7 @@ def test_a_cache_inside_the_scanned_tree_is_not_read(tmp_path, monkeypatch):
     root = write(tmp_path / "tree", SKILL)
     run(root, "check")
     monkeypatch.setenv("XDG_CACHE_HOME", str(shutil.move(tmp_path / "cache", root / ".cache")))
-    monkeypatch.setattr(pickle, "loads", lambda data: pytest.fail("the tree's own cache was loaded"))
+    monkeypatch.setattr(pickle, "load", lambda stream: pytest.fail("the tree's own cache was loaded"))
     assert run(root, "check").code == 0
 
 
