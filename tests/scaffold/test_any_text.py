@@ -46,7 +46,10 @@ def load(starter, form, **flags):
     [entry] = [entry for entry in catalog.entries if entry.path]
     assert (entry.kind, entry.name) == (form.type, wanted.name)
     assert entry.dialect in (starter.dialect, "skill")  # some hosts read just the open standard
-    assert header(form, text)["description"] == wanted.description
+    if form.syntax == "text":  # its host reads no header
+        assert not text.startswith("---")
+    else:
+        assert header(form, text)["description"] == wanted.description
     return entry
 
 
