@@ -5,7 +5,7 @@ import click
 
 from catalog.cli import lookup, roots, terminal
 from catalog.cli.filtering import filter_options
-from catalog.discovery.filter_values import require_known
+from catalog.discovery.filter_values import check_filters
 from catalog.levels import Context, unused_and_copies
 from catalog.model import Entry
 from catalog.reports import json_output, text
@@ -26,7 +26,7 @@ def command(root: Path, output: str, filters: Filters, unused: bool, copies: boo
         catalog = project.analyze(progress)
     roots.require_content(catalog, project)
     with lookup.named():
-        require_known(filters, catalog)
+        check_filters(filters, catalog)
     context = Context(catalog)
     entries = list(filter(filters.admits, unused_and_copies.unused(catalog) if unused else catalog.entries))
     if copies:

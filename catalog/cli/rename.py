@@ -6,7 +6,7 @@ import click
 from catalog.cli import fixing, lookup, roots, terminal
 from catalog.discovery import Discovery
 from catalog.fix import diffs
-from catalog.fix.loop import Snapshot
+from catalog.fix.loop import ReadOnceTree
 from catalog.fix.transaction import commit
 from catalog.rename.mentions import Mention
 from catalog.rename.permissions import with_personal_settings
@@ -27,7 +27,7 @@ def command(old: str, new: str, dry_run: bool, root: Path) -> None:
     OLD is a name, an id or a path; NEW is a name. All files change, or none. Other mentions of the old name are listed.
     """
     project = roots.open_project(root)
-    tree = Snapshot(project.tree())
+    tree = ReadOnceTree(project.tree())
     config = with_personal_settings(project.config, tree)
     with terminal.progress() as progress:
         catalog = analyze(tree, config, progress)

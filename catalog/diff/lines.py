@@ -26,13 +26,13 @@ class Side(NamedTuple):
     pieces: tuple[str, ...]  # alternately as before, and different
 
 
-class Line(NamedTuple):
+class LinePair(NamedTuple):
     old: Side
     new: Side
     changed: bool
 
 
-def side_by_side(old: Version, new: Version, most_rows: int) -> tuple[list[list[Line]], bool]:
+def side_by_side(old: Version, new: Version, most_rows: int) -> tuple[list[list[LinePair]], bool]:
     """The stretches that differ, with a little of what surrounds them; and whether more was left out."""
     before, after = _sides(old), _sides(new)
     lines = list(_aligned(before[:_MOST_LINES], after[:_MOST_LINES]))
@@ -40,7 +40,7 @@ def side_by_side(old: Version, new: Version, most_rows: int) -> tuple[list[list[
     shown = sorted(
         {near for at in changed for near in range(at - _CONTEXT, at + _CONTEXT + 1) if 0 <= near < len(lines)}
     )
-    hunks: list[list[Line]] = []
+    hunks: list[list[LinePair]] = []
     for at, following in zip([-2, *shown], shown[:most_rows], strict=False):
         if following > at + 1:
             hunks.append([])
@@ -58,18 +58,18 @@ def _sides(version: Version) -> list[tuple[Side, int]]:
     ]
 
 
-def _aligned(before: Sequence[tuple[Side, int]], after: Sequence[tuple[Side, int]]) -> Iterator[Line]:
+def _aligned(before: Sequence[tuple[Side, int]], after: Sequence[tuple[Side, int]]) -> Iterator[LinePair]:
     old, new = ([side for side, _ in lines] for lines in (before, after))
     old_at = new_at = 0
     for block in Indel.opcodes([mark for _, mark in before], [mark for _, mark in after]).as_matching_blocks():
         for pair in zip_longest(old[old_at : block.a], new[new_at : block.b], fillvalue=Side(0, ())):
-            yield Line(*pair, True)
+            yield LinePair(*pair, True)
         old_at, new_at = block.a + block.size, block.b + block.size
         for pair in zip(old[block.a : old_at], new[block.b : new_at], strict=True):
-            yield Line(*pair, False)
+            yield LinePair(*pair, False)
 
 
-def _with_words_marked(line: Line) -> Line:
+def _with_words_marked(line: LinePair) -> LinePair:
     if not (line.changed and line.old.line and line.new.line):
         return line
     before, after = (re.findall(r"<U\+\w+>|\w+|\W", side.pieces[0]) for side in line[:2])
@@ -80,4 +80,4 @@ def _with_words_marked(line: Line) -> Line:
     for block in Indel.opcodes(before, after).as_matching_blocks():
         old += "".join(before[old_at : block.a]), "".join(before[block.a : (old_at := block.a + block.size)])
         new += "".join(after[new_at : block.b]), "".join(after[block.b : (new_at := block.b + block.size)])
-    return Line(Side(line.old.line, tuple(old)), Side(line.new.line, tuple(new)), True)
+    return LinePair(Side(line.old.line, tuple(old)), Side(line.new.line, tuple(new)), True)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from catalog.config import Config
 from catalog.model import Catalog, Entry, Finding, Reach, Severity, Widening, record
-from catalog.routing.offers import Offer
+from catalog.routing.offers import HostOffer
 from catalog.routing.session_cost import SessionCost
 from catalog.syntax.files import Files
 
@@ -58,7 +58,7 @@ class Handover(NamedTuple):
 class CostChange(NamedTuple):
     """What every session of one host pays for a project or a plugin, before and after."""
 
-    offer: Offer  # in the head, unless it is gone
+    offer: HostOffer  # in the head, unless it is gone
     old: SessionCost
     new: SessionCost
 

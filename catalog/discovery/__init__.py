@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from catalog.discovery.entry_names import AmbiguousName, Names, UnknownName
-from catalog.discovery.filter_values import require_known
+from catalog.discovery.filter_values import check_filters
 from catalog.discovery.resolving import LONGEST_REQUEST, Match, RequestMatcher
 from catalog.graph.copies import families
 from catalog.levels import Context
@@ -29,7 +29,7 @@ class Discovery:
         return self._names.find(name, kinds)
 
     def search(self, query: str, filters: Filters = NO_FILTERS) -> list[Entry]:
-        require_known(filters, self.catalog)
+        check_filters(filters, self.catalog)
         return [hit.entry for hit in self._index.search(query) if filters.admits(hit.entry)]
 
     def results(self, query: str, filters: Filters = NO_FILTERS) -> list[Result]:

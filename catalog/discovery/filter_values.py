@@ -11,7 +11,7 @@ from catalog.text.wording import KIND_ORDER, series
 _MOST_NAMED = 20
 
 
-def require_known(filters: Filters, catalog: Catalog) -> None:
+def check_filters(filters: Filters, catalog: Catalog) -> None:
     """Raises `UnknownName`. That nothing has a real kind, host, capability or source is an answer, and no slip."""
     if not any(filters):
         return

@@ -58,7 +58,7 @@ def mend(tree: Tree, config: Config, only: Collection[str] | None = None, *, uns
     )
 
 
-class Snapshot(OverlayTree):
+class ReadOnceTree(OverlayTree):
     """Reads each file once, so that every round sees the bytes that the offsets were taken from."""
 
     def __init__(self, base: Tree) -> None:
@@ -79,7 +79,7 @@ class Snapshot(OverlayTree):
 
 class _Work:
     def __init__(self, tree: Tree, config: Config) -> None:
-        self.base = Snapshot(tree)
+        self.base = ReadOnceTree(tree)
         self.config = config
         self.edits: dict[str, bytes] = {}
         self.catalog = analyze(self.base, config)

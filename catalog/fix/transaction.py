@@ -22,7 +22,7 @@ class Write(NamedTuple):
     executable: bool | None = None  # None: an old file keeps its mode, and a new one is not executable
 
 
-class Move(NamedTuple):
+class MovePath(NamedTuple):
     """Of a file, a folder or a link. Nothing may be at `to`."""
 
     path: str
@@ -36,7 +36,7 @@ class Repoint(NamedTuple):
     target: str
 
 
-Change: TypeAlias = Write | Move | Repoint
+Change: TypeAlias = Write | MovePath | Repoint
 
 
 class NotCommitted(CatalogError):
@@ -73,7 +73,7 @@ class _Transaction:
         try:
             if isinstance(change, Write):
                 self._write(change)
-            elif isinstance(change, Move):
+            elif isinstance(change, MovePath):
                 self._move(change)
             else:
                 self._repoint(change)
@@ -112,7 +112,7 @@ class _Transaction:
             file.chmod(mode | (mode & 0o444) >> 2 if change.executable else mode & ~0o111)
             self._undo.append((file, partial(file.chmod, mode)))
 
-    def _move(self, change: Move) -> None:
+    def _move(self, change: MovePath) -> None:
         old, new = self._place(change.path), self._place(change.to)
         # Where letter case does not count, the new spelling seems to be there already.
         if change.path.casefold() != change.to.casefold() or new.name in os.listdir(new.parent):

@@ -1,6 +1,5 @@
 """What a reference that leads nowhere was probably meant to say."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
@@ -10,7 +9,7 @@ from catalog.graph.pools import Pools, file_name
 from catalog.model import Answer, Entry, Lookup, Reference
 from catalog.text.suggest import nearest, same_but_for_case_or_extension, without_extension
 from catalog.tree.base import Tree
-from catalog.tree.paths import basename, join, leaves_root, parent
+from catalog.tree.paths import basename, join, leaves_root, parent, relative
 
 # Fuzzy matching is the dearest part of resolving, so a file of nothing but misses must not get it for each.
 _FUZZY_MISSES_PER_ENTRY = 200
@@ -160,7 +159,7 @@ def _could_be(other: Entry, reference: Reference, name: str) -> bool:
 
 
 def _link_to(path: str, source: str, is_folder: bool) -> str:
-    link = posixpath.relpath("/" + path, "/" + parent(source))
+    link = relative(path, source)
     return f"{link}/" if is_folder else link
 
 

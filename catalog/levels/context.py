@@ -13,7 +13,7 @@ from catalog.levels.download_offers import Downloads
 from catalog.levels.recent_commits import recent_commits
 from catalog.model import BUILTIN, CAPABILITIES, Catalog, Commit, Entry, Reference
 from catalog.port.verdicts import Callees
-from catalog.routing.offers import Offer
+from catalog.routing.offers import HostOffer
 from catalog.routing.session_cost import SessionCost, session_costs
 from catalog.syntax import markdown
 from catalog.tree import source_links
@@ -79,7 +79,7 @@ class Context:
         return find_copies(self.catalog.entries)
 
     @cached_property
-    def session_costs(self) -> list[tuple[Offer, SessionCost]]:
+    def session_costs(self) -> list[tuple[HostOffer, SessionCost]]:
         return list(session_costs(self.catalog))
 
     @cached_property

@@ -119,10 +119,10 @@ class _Fitting:
         self.wider += tools.wider
         return tools.capabilities
 
-    def _injected(self, prompt: placeholders.Rendered) -> tuple[str, ...]:
+    def _injected(self, prompt: placeholders.WrittenPrompt) -> tuple[str, ...]:
         return (*(self.form.placeholders.file_grants if prompt.has_files else ()), "shell" if prompt.commands else "")
 
-    def _consent(self, prompt: placeholders.Rendered) -> None:
+    def _consent(self, prompt: placeholders.WrittenPrompt) -> None:
         runs, label = self.form.placeholders.shell_runs, self.host.label
         is_approved = any("shell" in tool.roles for tool in self.definition.approved)
         for command in prompt.commands:

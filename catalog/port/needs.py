@@ -1,7 +1,6 @@
 """What has to travel with an entry: the definitions that it calls, its own files, and the files that it names."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,13 +11,13 @@ from catalog.port.imports import as_written, imports_of
 from catalog.scan.documents import own_files
 from catalog.syntax import secrets
 from catalog.syntax.source import decode
-from catalog.tree.paths import parent
+from catalog.tree.paths import parent, paths_under
 
 _CALLED = ("agent", "command", "skill")
 _NO_FILES = ("tool", "mcp-server", "plugin", "member")
 
 
-class Needs(NamedTuple):
+class PortNeeds(NamedTuple):
     calls: tuple[Reference, ...]  # each leads to a definition that is ported too
     bundled: tuple[str, ...]  # the files in its own folder
     named: tuple[Reference, ...]  # each leads to one of `resources`, or to a folder of them
@@ -36,7 +35,7 @@ def is_portable(entry: Entry) -> bool:
     return entry.kind in KINDS and entry.path is not None
 
 
-def needs_of(entry: Entry, catalog: Catalog) -> Needs:
+def needs_of(entry: Entry, catalog: Catalog) -> PortNeeds:
     own = f"{parent(entry.path or '')}/".lstrip("/") if entry.placement.stands_for_folder else None
     calls, named, left = [], [], []
     for reference in _resolved(entry):
@@ -62,11 +61,11 @@ def needs_of(entry: Entry, catalog: Catalog) -> Needs:
         losses.append(Remark("the rest of its repository", "is not copied, since the skill does not refer to it"))
     elif own:
         known = {*entry.bundled, entry.path, entry.notes.path}
-        others = (path for path in _under(own, catalog) if path not in known)
+        others = (path for path in paths_under(own.removesuffix("/"), catalog.paths) if path not in known)
         losses += (Remark(path, "is a dot-file or part of another definition, and is not copied") for path in others)
     if entry.notes.path and entry.notes.path != entry.path:
         losses.append(Remark(entry.notes.path, "holds notes for this catalogue, and is not copied"))
-    return Needs(
+    return PortNeeds(
         tuple(calls), bundled, tuple(named), resources, tuple(left), tuple(losses), dict(imports_of(entry, catalog))
     )
 
@@ -96,7 +95,7 @@ def _reached(named: list[Reference], entry: Entry, catalog: Catalog) -> dict[str
         path, target = reference.answer.target_path or "", catalog.by_id.get(reference.answer.target or "")
         if path in found:
             continue
-        inside = list(_under(f"{path}/", catalog))
+        inside = paths_under(path, catalog.paths)
         found |= dict.fromkeys(
             one
             for one in inside or [path]
@@ -110,14 +109,6 @@ def _reached(named: list[Reference], entry: Entry, catalog: Catalog) -> dict[str
                 if further.answer.target_path and _goes_along(further.answer.target_path, next_one, entry):
                     waiting += [] if further in waiting else [further]
     return found
-
-
-def _under(folder: str, catalog: Catalog) -> Iterator[str]:
-    paths = catalog.paths
-    at = bisect_left(paths, folder)
-    while at < len(paths) and paths[at].startswith(folder):
-        yield paths[at]
-        at += 1
 
 
 def _may_be_copied(path: str, catalog: Catalog, losses: list[Remark]) -> bool:

@@ -1,6 +1,5 @@
 """The files of some entries in one host, with names that do not clash and references that lead to the new places."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -20,7 +19,7 @@ from catalog.port.tool_mapping import roles_of, tool_for
 from catalog.port.verdicts import Verdict, Verdicts
 from catalog.text.wording import noun, series
 from catalog.tree.base import Tree
-from catalog.tree.paths import basename, join, parent
+from catalog.tree.paths import basename, join, parent, relative
 
 
 @dataclass
@@ -116,9 +115,7 @@ class Packer:
     def _fill(self, parcel: Parcel) -> None:
         entry, needs, contents = parcel.entry, self._verdicts.needs(parcel.entry), self._catalog.contents
         folder = parent(parcel.path)
-        parcel.origins = {
-            join(folder, posixpath.relpath(path, parent(entry.path or "") or ".")): path for path in needs.bundled
-        }
+        parcel.origins = {join(folder, relative(path, entry.path or "")): path for path in needs.bundled}
         parcel.origins |= {self._resource_path(path, parcel): path for path in needs.resources}
         parcel.files = {new: contents.read(old) for new, old in parcel.origins.items()}
         links, words, names = self._new_references(parcel)
@@ -165,7 +162,7 @@ class Packer:
             form = self._host.writing.forms["instructions"]
             if form.placeholders.file and self._verdicts.definition(parcel.entry).applies in form.applies:
                 is_right = join(folder, reference.text) == path
-                path = reference.text if is_right else posixpath.relpath(path, folder or ".")
+                path = reference.text if is_right else relative(path, parcel.path)
             imports[written] = marked(path)
         return imports, unbrought
 
@@ -207,9 +204,7 @@ class Packer:
         for reference, path in places:
             if reference.relation == "link":
                 _, mark, fragment = reference.text.partition("#")
-                links[reference.text] = (
-                    quote(posixpath.relpath(path or ".", parent(parcel.path) or ".")) + mark + fragment
-                )
+                links[reference.text] = quote(relative(path, parcel.path)) + mark + fragment
             elif not (parcel.verdict.how == "copied" and reference.text.endswith(path)):
                 words[reference.text] = f"{path}/" if reference.text.endswith("/") else path
         return links, words, names

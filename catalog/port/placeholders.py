@@ -12,7 +12,7 @@ _INPUT_IN_WORDS = "<the user's input>"
 compiled = cache(re.compile)
 
 
-class Rendered(NamedTuple):
+class WrittenPrompt(NamedTuple):
     text: str
     losses: tuple[Remark, ...] = ()
     commands: tuple[str, ...] = ()  # that the host will run
@@ -54,12 +54,12 @@ def _piece(sort: str, value: str, written: str, own: Placeholders) -> Piece:
     return Piece("variable", value, written)
 
 
-def render(prompt: Sequence[Piece], own: Placeholders, label: str) -> Rendered:
+def render(prompt: Sequence[Piece], own: Placeholders, label: str) -> WrittenPrompt:
     if len(prompt) == 1 and prompt[0].sort == "text" and not own.escapes:
-        return Rendered(prompt[0].value)
+        return WrittenPrompt(prompt[0].value)
     writer = _PromptWriter(own, label)
     text = writer.text(prompt)
-    return Rendered(text, tuple(writer.losses), tuple(writer.commands), writer.has_files)
+    return WrittenPrompt(text, tuple(writer.losses), tuple(writer.commands), writer.has_files)
 
 
 class _PromptWriter:

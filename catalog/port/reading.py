@@ -29,7 +29,7 @@ def read(entry: Entry, catalog: Catalog, prompt: str, names: Mapping[str, str], 
 
     `imports` are the marks in it that take a file in.
     """
-    return _Reading(entry, catalog, names).definition(prompt, imports)
+    return _EntryReader(entry, catalog, names).definition(prompt, imports)
 
 
 def texts(value: Value) -> tuple[str, ...]:
@@ -44,7 +44,7 @@ def _is_readable(value: Value) -> bool:
     return not isinstance(value, Hidden) and all(map(_is_readable, inner))
 
 
-class _Reading:
+class _EntryReader:
     def __init__(self, entry: Entry, catalog: Catalog, names: Mapping[str, str]) -> None:
         self.entry, self.catalog, self.names = entry, catalog, names
         self.host = DIALECTS.hosts[entry.dialect]

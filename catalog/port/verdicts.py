@@ -9,7 +9,7 @@ from catalog.port.definition import Definition, Remark
 from catalog.port.host_files import TARGETS
 from catalog.port.host_fit import fit, kind_in
 from catalog.port.imports import marked
-from catalog.port.needs import Needs, is_path, needs_of, rewritten
+from catalog.port.needs import PortNeeds, is_path, needs_of, rewritten
 from catalog.port.reading import read
 from catalog.text.wording import noun
 from catalog.tree.paths import parent
@@ -35,11 +35,11 @@ class Verdicts:
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self._needs: dict[str, Needs] = {}
+        self._needs: dict[str, PortNeeds] = {}
         self._definitions: dict[str, Definition] = {}
         self._verdicts: dict[tuple[str, str], Verdict] = {}
 
-    def needs(self, entry: Entry) -> Needs:
+    def needs(self, entry: Entry) -> PortNeeds:
         if entry.id not in self._needs:
             self._needs[entry.id] = needs_of(entry, self.catalog)
         return self._needs[entry.id]

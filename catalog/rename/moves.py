@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from catalog.fix.transaction import Move, Repoint
+from catalog.fix.transaction import MovePath, Repoint
 from catalog.model import Checkout, Entry
 from catalog.tree.base import Listing, Tree
-from catalog.tree.paths import ancestors, basename, join, leaves_root, parent
+from catalog.tree.paths import ancestors, basename, join, leaves_root, parent, relative
 
 
 class Renaming(NamedTuple):
@@ -26,10 +26,10 @@ class Renaming(NamedTuple):
 class RenamedPaths:
     def __init__(self, entry: Entry, name: str, tree: Tree) -> None:
         self.renaming = _renaming(entry, name)
-        self.on_disk: list[Move] = []
+        self.on_disk: list[MovePath] = []
         self._places: dict[str, str] = {}  # those on disk, and the same ones as they are seen through links
         if self.renaming and entry.key:  # a plugin that its marketplace declares
-            self.on_disk.append(Move(entry.scope, join(parent(entry.scope), name)))
+            self.on_disk.append(MovePath(entry.scope, join(parent(entry.scope), name)))
             self._places.update(self.on_disk)
         elif self.renaming:
             old, new, _ = self.renaming
@@ -45,7 +45,7 @@ class RenamedPaths:
         for spelling in (real, *(alias for alias, target in tree.aliases.items() if target == real)):
             if f"/{spelling}".endswith(f"/{old}{rest}"):
                 above, ending = spelling.removesuffix(old + rest), "" if renaming.is_folder else rest
-                move = Move(above + old + ending, above + new + ending)
+                move = MovePath(above + old + ending, above + new + ending)
                 self._places[move.path] = move.to
                 if spelling == real or tree.is_link(move.path):
                     self.on_disk.append(move)
@@ -66,11 +66,6 @@ class RenamedPaths:
             place = self.after(link)
             if join(parent(place), written) != self.after(target):
                 yield Repoint(place, relative(self.after(target), place))
-
-
-def relative(target: str, source: str) -> str:
-    """The way to a path from the folder of a file."""
-    return posixpath.relpath(f"/{target}", f"/{parent(source)}")
 
 
 def _renaming(entry: Entry, name: str) -> Renaming | None:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from catalog.config import Config
 from catalog.dialects.kit.notes import SUFFIX
-from catalog.fix.loop import Snapshot
-from catalog.fix.transaction import Change, Move, Repoint, Write
+from catalog.fix.loop import ReadOnceTree
+from catalog.fix.transaction import Change, MovePath, Repoint, Write
 from catalog.fixers.edits import splice
 from catalog.fixers.quoting import is_plain_yaml
 from catalog.model import Catalog, CatalogError, Edit, Entry
@@ -43,7 +43,7 @@ class Rewrite(NamedTuple):
 class RenamePlan(NamedTuple):
     renamed: Entry
     catalog: Catalog  # as it will be
-    moves: Sequence[Move]
+    moves: Sequence[MovePath]
     links: Sequence[Repoint]
     rewrites: Sequence[Rewrite]
     mentions: Sequence[Mention]
@@ -54,7 +54,7 @@ class RenamePlan(NamedTuple):
         return [*self.moves, *self.links, *(rewrite.write for rewrite in self.rewrites)]
 
 
-def plan(entry: Entry, name: str, catalog: Catalog, tree: Snapshot, config: Config) -> RenamePlan:
+def plan(entry: Entry, name: str, catalog: Catalog, tree: ReadOnceTree, config: Config) -> RenamePlan:
     """`catalog` is the analysis of `tree`, so its offsets fit the bytes that are edited, and expected on disk."""
     _check_entry(entry, config)
     _check_name(entry, name, catalog)

@@ -8,12 +8,12 @@ from collections import defaultdict
 from urllib.parse import quote, unquote
 
 from catalog.model import Catalog, Edit, Entry, KeyPath, Reference
-from catalog.rename.moves import RenamedPaths, relative
+from catalog.rename.moves import RenamedPaths
 from catalog.scan.owners import OWNERS_FILE
 from catalog.syntax import markdown
 from catalog.syntax.files import Files
 from catalog.text.suggest import fold
-from catalog.tree.paths import basename, join, leaves_root, parent
+from catalog.tree.paths import basename, join, leaves_root, parent, relative
 
 _NAMING_KEYS = ("name", "id")
 

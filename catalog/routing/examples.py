@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from catalog.model import Entry, Usage
-from catalog.routing.offers import Offer, are_one_choice, distinct_lists
+from catalog.routing.offers import HostOffer, are_one_choice, distinct_lists
 
 
 class Route(NamedTuple):
@@ -17,7 +17,7 @@ class Route(NamedTuple):
         return self.winner is not None and self.winner is not self.entry
 
 
-def routes(offers: Iterable[Offer]) -> dict[tuple[str, str], Route]:
+def routes(offers: Iterable[HostOffer]) -> dict[tuple[str, str], Route]:
     """By the entry's id and the example. Where hosts differ, a loss in any of them counts."""
     found: dict[tuple[str, str], Route] = {}
     for listed in distinct_lists(offer for offer in offers if any(entry.notes.examples for entry in offer.listed)):

@@ -17,7 +17,7 @@ class OfferScope(NamedTuple):
     is_installed: bool  # False for a collection whose files no host loads where they lie
 
 
-class Offer(NamedTuple):
+class HostOffer(NamedTuple):
     place: OfferScope
     host: str  # its dialect
     listed: list[Entry]  # by their descriptions
@@ -26,7 +26,7 @@ class Offer(NamedTuple):
     plugin: Entry | None
 
 
-def offers(entries: Iterable[Entry]) -> list[Offer]:
+def offers(entries: Iterable[Entry]) -> list[HostOffer]:
     loaded: dict[tuple[OfferScope, str], list[Entry]] = defaultdict(list)
     plugins: dict[OfferScope, Entry] = {}
     for entry in entries:
@@ -43,11 +43,11 @@ def offers(entries: Iterable[Entry]) -> list[Offer]:
         standing = [entry for entry in own if entry.usage.preloaded == "body"]
         settings = [entry for entry in own if entry.kind == "settings"]
         if listed or standing:
-            found.append(Offer(place, host, listed, standing, settings, plugins.get(place)))
+            found.append(HostOffer(place, host, listed, standing, settings, plugins.get(place)))
     return found
 
 
-def distinct_lists(found: Iterable[Offer]) -> Iterator[list[Entry]]:
+def distinct_lists(found: Iterable[HostOffer]) -> Iterator[list[Entry]]:
     """Several hosts often list just the same entries."""
     yield from {tuple(entry.id for entry in offer.listed): offer.listed for offer in found}.values()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from catalog.model import Catalog, Entry, ListingBudget
-from catalog.routing.offers import Offer, offers
+from catalog.routing.offers import HostOffer, offers
 from catalog.text.cost import cost
 
 
@@ -38,7 +38,7 @@ class SessionCost(NamedTuple):
         return self.listing is not None and self.listing.is_over
 
 
-def session_costs(catalog: Catalog) -> Iterator[tuple[Offer, SessionCost]]:
+def session_costs(catalog: Catalog) -> Iterator[tuple[HostOffer, SessionCost]]:
     for offer in offers(catalog.entries):
         if offer.place.is_installed:
             descriptions = sum(cost(entry).always for entry in offer.listed)
@@ -46,7 +46,7 @@ def session_costs(catalog: Catalog) -> Iterator[tuple[Offer, SessionCost]]:
             yield offer, SessionCost(descriptions, instructions, listing(offer, catalog.listing_budgets))
 
 
-def listing(offer: Offer, budgets: Mapping[str, ListingBudget]) -> ListingSize | None:
+def listing(offer: HostOffer, budgets: Mapping[str, ListingBudget]) -> ListingSize | None:
     budget = budgets.get(offer.host)
     if budget is None or not offer.place.is_installed:
         return None
@@ -56,7 +56,7 @@ def listing(offer: Offer, budgets: Mapping[str, ListingBudget]) -> ListingSize |
     return ListingSize(characters, round(budget.characters * share / budget.share)) if characters else None
 
 
-def place_name(offer: Offer) -> str:
+def place_name(offer: HostOffer) -> str:
     place = offer.place
     name = offer.plugin.name if offer.plugin else place.group or place.scope or place.source or "."
     return f"{place.source}: {name}" if place.source and not name.startswith(place.source) else name
@@ -67,6 +67,6 @@ def _line(entry: Entry, budget: ListingBudget, longest: int) -> str:
     return budget.line.format(name=entry.name, description=description, path=entry.path)
 
 
-def _setting(offer: Offer, key: str) -> float | None:
+def _setting(offer: HostOffer, key: str) -> float | None:
     values = (setting.value for entry in offer.settings for setting in entry.settings if setting.key == key)
     return next((value for value in values if isinstance(value, int | float) and value > 0), None)

@@ -1,6 +1,5 @@
 """Rules about entries whose notes say that they are deprecated, or replaced."""
 
-import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from catalog.model import Detail, Entry, Finding, Fix, Reference
 from catalog.rules.references import MISSING_REFERENCE
 from catalog.rules.rule import Graph, Rule
 from catalog.syntax.files import Files
-from catalog.tree.paths import basename, join, parent, stem
+from catalog.tree.paths import basename, join, parent, relative, stem
 
 
 def _check(graph: Graph) -> Iterator[Finding]:
@@ -67,7 +66,7 @@ def _spelling(reference: Reference, source: str, old: Entry, new: Entry) -> str:
         is_prefixed = new.group and (text != old.name or new.group != old.group)
         return f"{new.group}:{new.name}" if is_prefixed else new.name
     if join(parent(source), text) == old_path:
-        return posixpath.relpath(f"/{new_path}", f"/{parent(source)}")
+        return relative(new_path, source)
     if parent(old_path) == parent(new_path):
         for part in (basename, stem):
             if basename(text) == part(old_path):

@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from catalog.config import Config
 from catalog.model import Category, Clash, Entry, Fault, Finding, Fix, ListingBudget, Reach, RulePage, Severity, Stage
-from catalog.routing.offers import Offer, offers
+from catalog.routing.offers import HostOffer, offers
 from catalog.syntax.files import Files
 
 
@@ -37,7 +37,7 @@ class Graph:
     config: Config
 
     @cached_property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[HostOffer]:
         return offers(self.entries)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from catalog.diff import Change, Report, describe, summary
-from catalog.diff.lines import Line, side_by_side
+from catalog.diff.lines import LinePair, side_by_side
 from catalog.diff.texts import file_texts, prompt_text
 from catalog.levels import Context
 from catalog.levels.blocks import Link, Text, code
@@ -24,7 +24,7 @@ class Diff(NamedTuple):
     path: str  # empty for the prompt
     type: str
     withheld: str
-    hunks: list[list[Line]]
+    hunks: list[list[LinePair]]
     cut: bool
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from catalog.levels import Context
 from catalog.levels.blocks import Link
-from catalog.routing.offers import Offer
+from catalog.routing.offers import HostOffer
 from catalog.routing.session_cost import SessionCost, place_name
 from catalog.site.pages import COST, HEALTH, Page, paginated
 from catalog.text.cost import METHOD, cost
@@ -25,7 +25,7 @@ class CostRow(NamedTuple):
 
 def cost_pages(context: Context) -> Iterator[Page]:
     catalog = context.catalog
-    alike: dict[tuple[object, SessionCost], list[Offer]] = defaultdict(list)
+    alike: dict[tuple[object, SessionCost], list[HostOffer]] = defaultdict(list)
     for offer, paid in context.session_costs:
         alike[offer.place, paid].append(offer)
     rows = [_row(offers, paid, context) for (_, paid), offers in alike.items()]
@@ -37,7 +37,7 @@ def cost_pages(context: Context) -> Iterator[Page]:
         yield Page(url, "What every session pays", "cost", data, HEALTH)
 
 
-def _row(offers: list[Offer], paid: SessionCost, context: Context) -> CostRow:
+def _row(offers: list[HostOffer], paid: SessionCost, context: Context) -> CostRow:
     """One row serves all the hosts that pay the same."""
     offer = offers[0]
     shares = sorted((-cost(entry).always, entry.id) for entry in (*offer.listed, *offer.standing))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from catalog.diff.fields import masked_prompt
-from catalog.diff.lines import Line, Version, side_by_side
+from catalog.diff.lines import LinePair, Version, side_by_side
 from catalog.levels import Context, unused_and_copies
 from catalog.levels.blocks import Link
 from catalog.model import Entry
@@ -23,7 +23,7 @@ class Drift(NamedTuple):
     """How one copy's prompt differs from that of its group's first."""
 
     sides: tuple[str, str]
-    hunks: list[list[Line]]
+    hunks: list[list[LinePair]]
     cut: bool
 
 

@@ -2,7 +2,6 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from catalog import limits
 from catalog.model import CatalogError, Checkout, Commit, Detail, Fault
 from catalog.tree.litter import is_litter
-from catalog.tree.paths import ancestors
+from catalog.tree.paths import ancestors, paths_under
 
 VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
 DEPENDENCY_FOLDERS = frozenset(
@@ -140,10 +139,7 @@ class Tree(ABC):
         return self._children.get(folder, ())
 
     def under(self, folder: str) -> Sequence[str]:
-        if not folder:
-            return self.paths
-        # "0" is the character after "/".
-        return self.paths[bisect_left(self.paths, folder + "/") : bisect_left(self.paths, folder + "0")]
+        return paths_under(folder, self.paths)
 
     def named(self, name: str) -> Sequence[str]:
         """Every file with this base name."""

@@ -1,7 +1,8 @@
 """Paths from the root, always with `/`. The root itself is the empty string."""
 
 import posixpath
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
 
 def join(*parts: str) -> str:
@@ -24,6 +25,19 @@ def basename(path: str) -> str:
 
 def stem(path: str) -> str:
     return posixpath.splitext(basename(path))[0]
+
+
+def relative(target: str, source: str) -> str:
+    """The way to a path from the folder of a file."""
+    return posixpath.relpath(f"/{target}", f"/{parent(source)}")
+
+
+def paths_under(folder: str, paths: Sequence[str]) -> Sequence[str]:
+    """`paths` must be sorted."""
+    if not folder:
+        return paths
+    # "0" is the character after "/".
+    return paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")]
 
 
 def ancestors(path: str) -> Iterable[str]:

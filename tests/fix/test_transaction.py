@@ -6,12 +6,12 @@ import signal
 import pytest
 from support import write
 
-from catalog.fix.transaction import Move, NotCommitted, Repoint, Write, commit
+from catalog.fix.transaction import MovePath, NotCommitted, Repoint, Write, commit
 
 CHANGES = (
     Write("a.md", b"new", expected=b"old", executable=True),
     Write("deep/er/run.sh", b"echo", executable=True),
-    Move("kit", "moved/kit"),
+    MovePath("kit", "moved/kit"),
     Repoint("link", "moved/kit"),
 )
 
@@ -48,9 +48,9 @@ def test_every_change_is_made(root):
         (Write("away/c.md", b"x", expected=b"c"), "behind the symbolic link away"),
         (Write("../outside/d.md", b"x"), "not a path inside the root"),
         (Write("a.md/under", b"x"), "could not be changed"),
-        (Move("a.md", "away/a.md"), "behind the symbolic link away"),
-        (Move("a.md", "moved"), "exists already"),
-        (Move("absent", "new/place"), "could not be changed"),
+        (MovePath("a.md", "away/a.md"), "behind the symbolic link away"),
+        (MovePath("a.md", "moved"), "exists already"),
+        (MovePath("absent", "new/place"), "could not be changed"),
     ],
 )
 def test_a_failure_undoes_what_went_before(root, last, said):

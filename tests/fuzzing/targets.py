@@ -163,7 +163,7 @@ def fix(dice):
 
 def rename(dice):
     files = inputs.tree(dice)
-    tree = loop.Snapshot(MemoryTree(files))
+    tree = loop.ReadOnceTree(MemoryTree(files))
     catalog = sound(analyze(tree, DEFAULTS))
     if not catalog.entries:
         return False

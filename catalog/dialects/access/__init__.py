@@ -93,12 +93,13 @@ def _started(document: Document, keys: KeyPath, runs: Runs, *, is_server: bool =
             own = arguments if key != "headersHelper" else ()
             yield from _command_at(document, (*keys, key), own, runs, is_server=is_server)
     for key in URL_KEYS:
-        if (url := document.text(*keys, key)) and (network.host_in(url) or not network.is_local(url[:30])):
-            place = Access(
-                "contacts", network.host_in(url), document.source.path, document.span(*keys, key), masked(url), True
-            )
-            unknown = place._replace(type="unknown", value=f"the host at `{key}`", subject=NETWORK)
-            yield place if place.value else unknown
+        if url := document.text(*keys, key):
+            host = network.remote_host_in(url)
+            place = Access("contacts", host, document.source.path, document.span(*keys, key), masked(url), True)
+            if host:
+                yield place
+            elif not network.is_local(url[:30]):
+                yield place._replace(type="unknown", value=f"the host at `{key}`", subject=NETWORK)
 
 
 def _command_at(

@@ -42,7 +42,8 @@ class Contact(NamedTuple):
     offset: int
 
 
-def host_in(text: str) -> str:
+def remote_host_in(text: str) -> str:
+    """That of the first address. Empty for this machine, a name with no dot, or one that a variable completes."""
     found = _ADDRESS.search(text)
     return found[1].lower() if found and not _NOT_CONTACTED.search(found[1]) else ""
 
@@ -56,7 +57,7 @@ def hosts_of(program: str, arguments: tuple[str, ...]) -> list[str]:
     hosts = [
         host
         for word in arguments
-        if _ADDRESS.match(word.rpartition("=")[2] if word[:1] == "-" else word) and (host := host_in(word))
+        if _ADDRESS.match(word.rpartition("=")[2] if word[:1] == "-" else word) and (host := remote_host_in(word))
     ]
     if program not in CLIENTS or hosts or any(map(is_local, arguments)) or {"--version", "--help"} & {*arguments}:
         return hosts
@@ -82,7 +83,7 @@ def contacts_in(code: str) -> Iterator[Contact]:
     for address in _ADDRESS.finditer(code) if calls else ():
         lead = _lead(code, address.start())
         is_spoken = _SPOKEN.search(lead) and not _CALL.search(lead)
-        if _OPENS_A_VALUE.search(lead) and not is_spoken and (host := host_in(address[0])):
+        if _OPENS_A_VALUE.search(lead) and not is_spoken and (host := remote_host_in(address[0])):
             is_known = True
             yield Contact(host, address.start())
     for named in _NAMED_HOST.finditer(code) if calls else ():
