@@ -21,7 +21,7 @@ def target_named(name: str) -> Host:
         return host
     if (known := DIALECTS.hosts.get(name.lower())) and known.is_program and known.tools:
         raise CatalogError(
-            f"Definitions cannot be written for {known.label}: too little of its format is known first-hand. "
+            f"Definitions cannot be written for {known.label}: catalog does not know its format well enough. "
             f"Use {series(list(TARGETS), 'or')}."
         )
     near = nearest(name, TARGETS, limit=1, typos_only=True)

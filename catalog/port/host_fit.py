@@ -127,7 +127,7 @@ class _Fitting:
         is_approved = any("shell" in tool.roles for tool in self.definition.approved)
         for command in prompt.commands:
             if runs == "unasked" and not self.definition.runs_unasked:
-                self.wider.append(Remark(command, f"is run by {label} with no question"))
+                self.wider.append(Remark(command, f"is run by {label} without asking"))
             elif runs == "by-rule" and not is_approved:
                 self.losses.append(Remark(command, f"is run by {label} only once a permission rule allows it"))
 
@@ -163,7 +163,7 @@ class _Fitting:
                 self.losses.append(self._no_place(written or name))
         if self.definition.manual and self.form.manual is None:
             self.wider.append(
-                Remark("manual start", f"cannot be asked for in {self.host.label}, so a model may start it")
+                Remark("manual start", f"cannot be required in {self.host.label}, so a model may start it too")
             )
         elif self.definition.manual:
             self.fields |= self.form.manual or {}

@@ -60,9 +60,7 @@ class Packer:
             self._parcels[entry.id] = self._addressed(entry)
         for parcel in self._parcels.values():
             if (kept := self._staying.get(parcel.path.lower())) and not (parcel.stays or parcel.same_as):
-                parcel.refusal = (
-                    f"It would replace {kept.id}, which stays as it is. To replace that, port only this one."
-                )
+                parcel.refusal = f"It would replace {kept.id}, which is in use there. To allow that, port only this one, with --force."
             if not (parcel.stays or parcel.refusal or parcel.same_as):
                 self._fill(parcel)
         return {entry.id: self._parcels[entry.id] for entry in entries}
@@ -104,12 +102,12 @@ class Packer:
             if holder.dialect != entry.dialect and (holder.scope, holder.group) == (entry.scope, entry.group):
                 if self._verdicts.are_same(entry, holder, host):
                     return replace(parcel, same_as=holder.id)
-                parcel.refusal = f"{holder.id} has its name, differs from it, and goes there first. To port this one, give only its id."
+                parcel.refusal = f"{holder.id} has the same name and is ported first, but differs. To port this one, give only its id."
                 return parcel
         if kind != entry.kind:
             parcel.notes.append(f"It becomes a {noun(kind)}.")
         if parcel.name != entry.name and not parcel.shares_file:
-            parcel.notes.append(f"Its name there is `{parcel.name}`.")
+            parcel.notes.append(f"Its name in {host.label} is `{parcel.name}`.")
         return parcel
 
     def _fill(self, parcel: Parcel) -> None:
@@ -139,9 +137,9 @@ class Packer:
         imported = {one.answer.target_path for one in needs.imports.values()}
         paths = (one.answer.target_path for one in needs.left if one.answer.target_path not in imported)
         if guards := self._guards_left_behind(entry):
-            parcel.notes.append(f"Its project's denials and hooks, in {series(guards)}, do not go with it.")
+            parcel.notes.append(f"The restrictions and hooks in {series(guards)} are not ported with it.")
         if not self._in_place and (left := list(dict.fromkeys(f"`{path}`" for path in paths))):
-            parcel.notes.append(f"It names files of its own project, which are not brought: {series(left)}.")
+            parcel.notes.append(f"It refers to files of its own project, which are not copied: {series(left)}.")
 
     def _new_imports(self, parcel: Parcel) -> tuple[dict[str, str], list[Remark]]:
         """By the old text, each import as it is to be; and the files that will not be there."""
@@ -219,7 +217,7 @@ class Packer:
         is_by_name = not all(map(is_path, named)) or not DIALECTS.hosts[parcel.entry.dialect].tools
         if not (lines and is_by_name):
             return ""
-        parcel.notes.append("The prompt now ends with the places of the files that it names.")
+        parcel.notes.append("The new paths of the files that it names are listed at the end of its prompt.")
         return f"\n## Files\n\nThe files that are named above, and those that they name, are here:\n\n{lines}"
 
     def _notes(self, entry: Entry, definition: Definition) -> Iterator[str]:

@@ -128,7 +128,7 @@ class _PromptWriter:
     def _escaped(self, words: str) -> str:
         for mark, pattern, replacement in self.own.escapes:
             if mark[0] in words and mark in words and (first := compiled(pattern).search(words)):
-                why = f"would be acted on by {self.label}, so it is written as `{first.expand(replacement)}`"
+                why = f"has a special meaning in {self.label}, so it is written as `{first.expand(replacement)}`"
                 self.losses.append(Remark(first[0], why))
                 words = compiled(pattern).sub(replacement, words)
         return words

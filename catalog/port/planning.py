@@ -63,7 +63,7 @@ def plan(catalog: Catalog, asked: Sequence[Entry], request: Request) -> PortPlan
     arriving |= {one.id for entry in standing_in for one in verdicts.with_callees(entry)}
     for key, parcel in parcels.items():
         if key not in arriving and not parcel.refusal:
-            parcel.refusal = "Nothing that is written needs it."
+            parcel.refusal = "Only definitions that are not written need it."
     writes = {
         path: Write(path, data, old, _is_program(request.root, parcel.origins.get(path), data) or None)
         for parcel in moving
@@ -88,7 +88,9 @@ def _check(parcels: Sequence[Parcel], tree: Tree, config: configuration.Config, 
         parcel.files[path] = outcome.edits.get(path, files[path])
         parcel.notes += (f"Mended: {one.finding.message}" for one in outcome.mended if one.finding.path == path)
         findings = [finding for finding in result.findings if finding.path == path]
-        parcel.notes += (f"Line {one.span.line} there: {one.message}" for one in findings if one.severity == "warning")
+        parcel.notes += (
+            f"Line {one.span.line} of the new file: {one.message}" for one in findings if one.severity == "warning"
+        )
         if error := next((finding for finding in findings if finding.severity == "error"), None):
             parcel.refusal = f"It would not pass the checks of {request.host.label}: {error.message}"
         elif entry is None:
@@ -124,10 +126,10 @@ def _refuse_overwriting(parcel: Parcel, present: Mapping[str, bytes | None], req
         steps = [request.into / step for step in (path, *map(str, Path(path).parents[:-1]))]
         if link := next((step for step in steps if step.is_symlink()), None):
             parcel.refusal = (
-                f"{link.relative_to(request.into).as_posix()} is a link, and nothing is written through one."
+                f"{link.relative_to(request.into).as_posix()} is a symbolic link, and links are not written through."
             )
         elif steps[0].is_dir() or any(step.is_file() for step in steps[1:]):
-            parcel.refusal = f"Something else is in the way of {path}. Move it."
+            parcel.refusal = f"A file or folder is in the way of {path}. Move it away."
         elif present[path] is not None and not request.force:
             parcel.refusal = f"{path} is there already, and differs. To replace it, give --force."
 

@@ -181,7 +181,7 @@ class _EntryReader:
         for key, value in self.unread.items():
             # A list that its own host fails to read still tells what the author meant.
             if key in (*self.form.guards, self.form.tools_key) and value and value != "agent":
-                self.limits.append(Remark(key, "may hold it back, and is not carried over"))
+                self.limits.append(Remark(key, "may restrict what it does, and is not carried over"))
             elif value not in (None, "", ()) and self.form.fixed.get(key) != value:
                 self.losses.append(Remark(key, "is not carried over"))
         if self.entry.title and self.values.get("name") == self.entry.title != self.entry.name:

@@ -12,7 +12,7 @@ from catalog.port.definition import ROLES, Remark, ToolGrant
 
 # Where a host has no tool for just this job, the next one does it too.
 _NEXT = {"list": "find", "find": "search", "create": "edit"}
-UNLISTED = Remark("every other tool", "is left out, since its limits are written as a list of tools")
+UNLISTED = Remark("every other tool", "is left out, since the allowed tools have to be listed by name")
 
 
 class FittedTools(NamedTuple):
@@ -80,7 +80,7 @@ def fit_approved(host: Host, kind: str, approved: tuple[ToolGrant, ...], held: t
     """Leaving an approval out only brings a question back."""
     key = host.writing.forms[kind].approved_key
     if not key:
-        why = f"is not approved beforehand in {host.label}"
+        why = f"cannot be approved in advance in {host.label}"
         return FittedTools({}, (), tuple(Remark(tool.written or " ".join(tool.roles), why) for tool in approved))
     choice = _Choice(host, held, is_subagent=False)
     choice.add(approved)
@@ -113,7 +113,7 @@ class _Choice:
             if written := grant.server and _server_tool(self.host, grant):
                 self.server_tools += [] if written in self.server_tools else [written]
             elif not tools:
-                self.losses.append(Remark(name, f"has no counterpart that {self.host.label} gives to it"))
+                self.losses.append(Remark(name, f"has no counterpart that it may use in {self.host.label}"))
             elif not within:
                 self.losses.append(Remark(name, f"is left out, since `{tools[0]}` would do more"))
             for tool in within:
@@ -125,11 +125,12 @@ class _Choice:
         for tool in self.tools:
             for role in roles_of(self.host, tool):
                 if role not in self.roles and (role == "fetch" or (role in denied and ROLES[role] == "write")):
-                    self.wider.append(Remark(tool, f"also lets it {role}"))
+                    what = "any address" if role == "fetch" else "files"
+                    self.wider.append(Remark(tool, f"also lets it {role} {what}"))
 
     def unlimited(self, tool: str) -> None:
         only = ", ".join(f"`{pattern}`" for pattern in self.tools[tool])
-        self.wider.append(Remark(tool, f"cannot be held to {only} in {self.host.label}"))
+        self.wider.append(Remark(tool, f"cannot be limited to {only} in {self.host.label}"))
 
     def fitted(self, fields: Mapping[str, Value], counted: Iterable[str]) -> FittedTools:
         held = granted((), *(capability for tool in counted for capability in self.host.tools[tool].capabilities))
@@ -182,7 +183,7 @@ def _by_mode(
     mode = next(modes, None) if held != CAPABILITIES else None
     leaves = mode.leaves if mode else CAPABILITIES
     fields: dict[str, Value] = {str(mode.keys[0]): mode.value} if mode else {}
-    losses = (Remark(lost, f"is not left by `{next(iter(fields))}`") for lost in held if lost not in leaves)
+    losses = (Remark(lost, f"is taken away by `{next(iter(fields))}`") for lost in held if lost not in leaves)
     is_exact = tools is None and not any(ROLES[role] in leaves for role in denied)
     wider = () if is_exact else (Remark("tools", f"cannot be listed for an agent in {host.label}"),)
     return FittedTools(fields, leaves, tuple(losses), wider)

@@ -83,7 +83,7 @@ def _exceptions(entry: Entry, host: Host, refused: set[str]) -> dict[str, tuple[
 def _limits(strict: Sequence[Access], host: Host, modes: Mapping[str, Mode]) -> Iterator[Remark]:
     # A shell that a mode leaves runs in the host's sandbox, which no other host's shell does.
     confining = (key for key, mode in modes.items() if "shell" in mode.leaves)
-    yield from (Remark(key, "confines its shell, and is not carried over") for key in confining)
+    yield from (Remark(key, "keeps its shell in a sandbox, and is not carried over") for key in confining)
     accounted = {*host.tools, "*", host.writing.every_server_tool}
     for one in strict:
         is_carried = one.level == _DENIES and host.tool_named(one.subject) in accounted

@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
         return bool(self.gains or self.wider)
 
 
-_UNKNOWN_FORMAT = Verdict("cannot", obstacle="too little of the format is known first-hand")
+_UNKNOWN_FORMAT = Verdict("cannot", obstacle="catalog does not know the format well enough")
 
 
 class Verdicts:
@@ -94,9 +94,7 @@ class Verdicts:
         if not (definition.agent or entry.prompt.text.strip()):
             return Verdict("cannot", obstacle="it has no prompt of its own")
         if not kind_in(definition, host):
-            return Verdict(
-                "cannot", obstacle=f"{host.label}'s format for {noun(entry.kind, 2)} is not known first-hand"
-            )
+            return Verdict("cannot", obstacle=f"catalog does not know {host.label}'s format for {noun(entry.kind, 2)}")
         fitted = fit(definition, host)
         return Verdict("written", fitted.gains, fitted.wider, (*fitted.losses, *self.needs(entry).losses))
 

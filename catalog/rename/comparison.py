@@ -25,7 +25,7 @@ class Comparison:
     def harms(self, left_alone: Collection[tuple[str, Reference]]) -> Iterator[str]:
         yield from self.new_findings("error", "warning")
         if self._old.key and (rest := self._after.by_id.get(self._old.id)) and rest is not self._new:
-            yield f"{rest.path}:{rest.span.line}: A part of it would stay under the name `{rest.name}`"
+            yield f"{rest.path}:{rest.span.line}: Some of its settings would stay under the name `{rest.name}`"
         for entry in self._before.entries:
             if not entry.path:
                 continue
@@ -54,7 +54,7 @@ class Comparison:
         for reference in references_of(old):
             answer, place = reference.answer, f"{reference.path or old.path}:{reference.span.line}"
             if answer.status == "external" and reference.text in taken_over:
-                yield f"{place}: `{reference.text}` means something outside this folder, and would mean this one"
+                yield f"{place}: `{reference.text}` refers to something outside this folder, and would come to refer to the renamed entry"
             if answer.status != "resolved" or (left_alone and (old.id, reference) in left_alone):
                 continue
             target = self.counterpart(self._before.by_id[answer.target]) if answer.target else None

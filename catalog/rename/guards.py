@@ -16,7 +16,7 @@ def exposed_files(before: Tree, after: Tree, moves: RenamedPaths, config: Config
     was, now = Selection(Files(before), config), Selection(Files(after), config)
     for path in before.paths:
         if (new := moves.after(path)) != path and (reason := was.privacy(path)) and not now.privacy(new):
-            yield f"{path}: It is private, since {reason}, and at {new} it might not be. Cover that path too, or move it away"
+            yield f"{path}: It is private, since {reason}, and at {new} it might not be. Keep that path private too, or move the file away"
 
 
 def parted_hooks(entry: Entry, name: str, catalog: Catalog) -> Iterator[str]:
@@ -26,7 +26,7 @@ def parted_hooks(entry: Entry, name: str, catalog: Catalog) -> Iterator[str]:
             for words in (set(re.findall(r"[\w-]+", matcher)) for matcher in _matchers({setting.key: setting.value})):
                 if entry.name in words and name not in words:
                     place = f"{holder.path}:{setting.span.line}"
-                    yield f"{place}: A hook's matcher names `{entry.name}`, and would no longer fit. Add `|{name}` to it"
+                    yield f"{place}: A hook's matcher names `{entry.name}`, and would no longer match. Add `|{name}` to it"
 
 
 def _matchers(value: Value) -> Iterator[str]:

@@ -58,8 +58,8 @@ def with_personal_settings(config: Config, tree: Tree) -> Config:
     return replace(config, include=(*config.include, *personal))
 
 
-def _rules(catalog: Catalog) -> list[_Rule]:
-    return [_Rule(one, item) for one in catalog.entries for item in one.abilities.access if item.type == "grant"]
+def _rules(catalog: Catalog, of_type: str = "grant") -> list[_Rule]:
+    return [_Rule(one, item) for one in catalog.entries for item in one.abilities.access if item.type == of_type]
 
 
 def _is_near(scope: str, other: str) -> bool:
@@ -75,6 +75,7 @@ def _is_seen(entry: Entry, rule: _Rule) -> bool:
 class Permissions:
     def __init__(self, entry: Entry, name: str, catalog: Catalog, moves: RenamedPaths) -> None:
         self._entry, self._name, self._moves, self._rules = entry, name, moves, _rules(catalog)
+        self._catalog = catalog
         self._alike = [
             other
             for other in catalog.entries
@@ -100,6 +101,22 @@ class Permissions:
                 is_named = re.search(rf"{_FROM_TOP}{re.escape(path)}(?![\w.-])", rule.item.subject)
                 if move.path.startswith(top) and "/" in path and is_named:
                     yield from _edit(rule.item, text, path, move.to.removeprefix(top))
+        if self._entry.kind == "plugin":
+            yield from self._server_edits(files)
+
+    def _server_edits(self, files: Files) -> Iterator[tuple[str, Edit]]:
+        """A plugin's name is part of those of its servers' tools, in rules and in tool lists."""
+        members = map(self._catalog.by_id.__getitem__, self._catalog.members.get(self._entry.id, ()))
+        servers = [one.name for one in members if one.kind == "mcp-server"]
+        for rule in (*self._rules, *_rules(self._catalog, "server")):
+            form, item = rule.host.writing.plugin_server, rule.item
+            for server in servers if form else ():
+                old, new = (
+                    re.sub(r"[^A-Za-z0-9_-]", "_", form.format(plugin=name, server=server))
+                    for name in (self._entry.name, self._name)
+                )
+                if f"{item.subject or item.value}__".startswith(f"{old}__") and self._meant(rule) == [self._entry]:
+                    yield from _edit(item, files.source(item.path).text, old, new, is_joined=True)
 
     def harms(self, after: Catalog) -> Iterator[str]:
         """The rules of one file and one effect must hold for the new name just as they did for the old."""
@@ -109,13 +126,13 @@ class Permissions:
         for group, rule in held.items():
             if group not in holding:
                 yield (
-                    f"{rule.place}: The permission rule `{rule.item.value}` would no longer hold for it, and cannot be "
-                    f"rewritten surely, since {self._doubt(rule)}. Add the same rule for `{new}` beside it"
+                    f"{rule.place}: The permission rule `{rule.item.value}` would no longer apply to it, and cannot be "
+                    f"rewritten safely, since {self._doubt(rule)}. Add the same rule for `{new}` beside it"
                 )
         for rule in self._rules:
             is_new = self._group(rule) not in held and self._covers(rule, new) and new not in rule.item.value
             if is_new and self._meant(rule):
-                yield f"{rule.place}: The permission rule `{rule.item.value}` would begin to hold for it"
+                yield f"{rule.place}: The permission rule `{rule.item.value}` would begin to apply to it"
         yield from self._unread(later, set(holding))
 
     def _unread(self, later: list[_Rule], holding: set[tuple[str, int]]) -> Iterator[str]:
@@ -131,8 +148,8 @@ class Permissions:
             is_named = is_provider and not is_other and word.search(subject) and self._group(rule) not in holding
             if is_named or any(path.search(subject) for path in paths):
                 yield (
-                    f"{rule.place}: The permission rule `{rule.item.value}` may mean it, and would no longer hold. "
-                    f"Write `{self._name}` there"
+                    f"{rule.place}: The permission rule `{rule.item.value}` may refer to it, and would no longer apply. "
+                    f"Change `{self._entry.name}` to `{self._name}` in it"
                 )
 
     def _group(self, rule: _Rule) -> tuple[str, int]:
@@ -151,8 +168,8 @@ class Permissions:
 
     def _doubt(self, rule: _Rule) -> str:
         if others := [one.id for one in self._meant(rule) if one is not self._entry]:
-            return f"it may also mean {others[0]}"
-        return "it is a pattern" if "*" in "".join(self._names(rule)) else "of the way that it is written"
+            return f"it may also refer to {others[0]}"
+        return "it is a pattern" if "*" in "".join(self._names(rule)) else "catalog does not know its form"
 
     def _names(self, rule: _Rule) -> list[str]:
         """The names, and patterns of names, that it gives for entries of this kind."""
@@ -164,7 +181,8 @@ class Permissions:
             found = None if is_own else re.fullmatch(host.writing.server_tool_pattern or "(?!)", subject)
             return [found["server"]] if found else []
         if kind == "plugin":
-            return [name.partition(":")[0] + ":" for name in rule.started("delegate", "skill") if ":" in name]
+            names = rule.started("delegate", "skill")
+            return [name.partition(":")[0] + ":" for name in names if ":" in name or name.endswith("*")]
         if kind not in _STARTED_BY:
             return []
         # Some hosts offer each agent as a tool of its name.

@@ -65,9 +65,7 @@ def plan(entry: Entry, name: str, catalog: Catalog, tree: ReadOnceTree, config: 
     for path, edit in permissions.edits(files):
         rewriter.add(path, edit)
     if not moves.on_disk and not rewriter.edits.get(tree.real_path(entry.path or "")):
-        raise Refusal(
-            f"The name of {entry.id} is not written in it, and is not that of its file, so it cannot be changed."
-        )
+        raise Refusal(f"{entry.id} cannot be renamed: its name is neither written in its file nor taken from its path.")
     rewrites = _rewrites(_with_former_name(rewriter.edits, entry, name, files, moves), tree, moves)
     moved = MovedTree(tree, moves, {one.write.path: one.write.data for one in rewrites})
     after = analyze(moved, config)
@@ -76,7 +74,7 @@ def plan(entry: Entry, name: str, catalog: Catalog, tree: ReadOnceTree, config: 
     unguarded = (*guards.exposed_files(tree, moved, moves, config), *guards.parted_hooks(entry, name, catalog))
     if harms := list(dict.fromkeys((*unguarded, *permissions.harms(after), *comparison.harms(rewriter.left_alone)))):
         more = [f"and {len(harms) - _HARMS_SHOWN:,} more"] if len(harms) > _HARMS_SHOWN else []
-        opening = f"With the name `{name}`, these would go wrong. Choose another name, or mend them first."
+        opening = f"The name `{name}` would cause these problems. Choose another name, or mend them first."
         raise Refusal("\n  ".join([opening, *harms[:_HARMS_SHOWN], *more]))
     words = {entry.name, *([moves.renaming.old] if moves.renaming else [])} - {name}
     left = list(mentions(words, renamed, after, Files(moved)))
@@ -157,7 +155,7 @@ def _renamed(entry: Entry, name: str, after: Catalog, moves: RenamedPaths) -> En
         raise Refusal(f"Its host would know it as `{there[0].name}`, not as `{name}`. Choose another name.")
     raise Refusal(
         f"{entry.path} would no longer be read as this {noun(entry.kind)} with the name `{name}`. "
-        "Its host finds it by its name, or by how that starts or ends: keep that part."
+        "Its host looks for a fixed name, prefix or suffix, so keep that part."
     )
 
 
@@ -171,8 +169,8 @@ def _remarks(old: Entry, new: Entry, before: Catalog, after: Catalog, comparison
     if lost:
         yield f"In the site, {counted(lost, 'page')} will move with no redirect."
     if changed := [other for one, other in pairs if one.owners != other.owners]:
-        yield f"The owners of {changed[0].id} change, since a pattern in CODEOWNERS fits only one of the two paths."
+        yield f"The owners of {changed[0].id} change, since a pattern in CODEOWNERS matches only one of the two paths."
     word = pattern([old.name])
     rules = (item for entry in after.entries for item in entry.abilities.access if item.type == "grant")
     for place in dict.fromkeys(f"{item.path}:{item.span.line}" for item in rules if word.search(item.value)):
-        yield f"The permission rule at {place} names `{old.name}`. If it meant this one, it does not hold for `{new.name}`."
+        yield f"The permission rule at {place} names `{old.name}`. If it meant the renamed one, change that to `{new.name}`."

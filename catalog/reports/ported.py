@@ -50,7 +50,7 @@ def _lines(parcel: Parcel, label: str, done: str) -> Iterator[str]:
     if parcel.refusal:
         yield f"{parcel.entry.id}: {done}. {parcel.refusal}"
     elif parcel.same_as:
-        yield f"{parcel.entry.id} -> {parcel.path}: skipped, since {parcel.same_as} is the same there."
+        yield f"{parcel.entry.id} -> {parcel.path}: skipped, since {parcel.same_as} gives the same result."
     elif parcel.stays:
         yield f"{parcel.entry.id}: {label} loads it as it is."
     else:

@@ -53,16 +53,16 @@ CODEX = 'name = "tides"\ndescription = "Checks."\nsandbox_mode = "read-only"\nde
 @pytest.mark.parametrize(
     ("files", "host", "said"),
     [
-        (claude_agent("tools: Read, Bash(git log:*)\n"), "gemini", "cannot be held to `git log *`"),
+        (claude_agent("tools: Read, Bash(git log:*)\n"), "gemini", "cannot be limited to `git log *`"),
         (claude_agent("tools: Read\n"), "codex", "cannot be listed"),
         (claude_agent("tools: WebSearch\n"), "copilot", "also lets it fetch"),
         (claude_agent("permissionMode: plan\n"), "gemini", "permissionMode: plan"),
         (claude_agent("disallowedTools: Bash(rm:*)\n"), "gemini", "Bash(rm:*)"),
-        (claude_agent("hooks: {Stop: []}\n"), "gemini", "`hooks` may hold it back"),
+        (claude_agent("hooks: {Stop: []}\n"), "gemini", "`hooks` may restrict what it does"),
         ({".opencode/agents/tides.md": OPENCODE % "  edit: ask\n"}, "claude", "edit: ask"),
         ({".opencode/agents/tides.md": OPENCODE % "  '*': deny\n  bash: {'ls *': allow}\n"}, "gemini", "`ls *`"),
-        ({".codex/agents/tides.toml": CODEX}, "claude", "confines its shell"),
-        ({".gemini/commands/tides.toml": 'prompt = "See !{ls}"'}, "opencode", "with no question"),
+        ({".codex/agents/tides.toml": CODEX}, "claude", "keeps its shell in a sandbox"),
+        ({".gemini/commands/tides.toml": 'prompt = "See !{ls}"'}, "opencode", "without asking"),
         ({".github/prompts/tides.prompt.md": "---\ntools: [read]\n---\nList gaps.\n"}, "claude", "cannot be limited"),
         ({".claude/skills/tides/SKILL.md": agent(extra="disable-model-invocation: true\n")}, "gemini", "may start it"),
     ],
@@ -216,7 +216,7 @@ def test_of_a_projects_copies_for_several_hosts_one_is_written(port):
         claude_agent("") | {".gemini/agents/tides.md": agent(body="Other words.\n")}, "--all", "--to", "opencode"
     )
     assert (code, list(texts)) == (1, [".opencode/agents/tides.md"])
-    assert ".claude/agents/tides.md has its name" in told[".gemini/agents/tides.md"]["refusal"]
+    assert ".claude/agents/tides.md has the same name" in told[".gemini/agents/tides.md"]["refusal"]
 
 
 def test_a_price_stays_and_a_folders_instructions_are_named_for_it(port):
@@ -247,7 +247,7 @@ def test_a_copy_that_is_the_same_is_skipped_with_no_failure(port, tmp_path):
     assert told[".gemini/agents/tides.md"]["same_as"] == ".claude/agents/tides.md"
     done = run(tmp_path / "in", "port", "--all", "--to", "gemini")
     assert (done.code, snapshot(tmp_path / "in").keys()) == (0, files.keys())
-    assert "skipped, since .gemini/agents/tides.md is the same there" in done.out
+    assert "skipped, since .gemini/agents/tides.md gives the same result" in done.out
     code, told, _ = port(files, "--all", "--to", "codex")
     assert (code, {item["status"] for item in told.values()}) == (1, {"refused"})
 
@@ -257,7 +257,7 @@ def test_copies_of_a_skill_with_different_files_are_not_the_same(port):
     files |= {f".{host}/skills/tides/data.txt": host for host in ("claude", "gemini")}
     code, told, _ = port(files, "--all", "--to", "cline")
     assert code == 1
-    assert "differs from it" in told[".gemini/skills/tides/SKILL.md"]["refusal"]
+    assert "but differs" in told[".gemini/skills/tides/SKILL.md"]["refusal"]
 
 
 def test_kiro_gets_agents_and_no_other_kind(port):
@@ -266,7 +266,7 @@ def test_kiro_gets_agents_and_no_other_kind(port):
     assert (code, list(texts)) == (1, [".kiro/agents/tides.md"])
     assert "tools:\n  - read\n  - write\n  - '@sea/depth'\n---" in texts[".kiro/agents/tides.md"]
     assert told[".claude/agents/tides.md"]["losses"] == ["mcp__builtin"]
-    assert "not known first-hand" in told["CLAUDE.md"]["refusal"]
+    assert "does not know Kiro's format" in told["CLAUDE.md"]["refusal"]
 
 
 def test_a_cline_agent_may_load_its_skills_and_has_no_servers(port):
@@ -325,4 +325,4 @@ def test_private_files_near_an_entry_stay_behind(port):
 def test_the_denials_that_stay_with_the_project_are_named(tmp_path):
     write(tmp_path, claude_agent("") | {".claude/settings.json": '{"permissions": {"deny": ["Bash"]}}'})
     done = run(tmp_path, "port", "tides", "--to", "gemini", "--dry-run")
-    assert "denials and hooks, in `.claude/settings.json`, do not go with it" in done.out
+    assert "restrictions and hooks in `.claude/settings.json` are not ported" in done.out

@@ -131,7 +131,7 @@ def test_a_dry_run_masks_a_credential_and_a_real_one_keeps_it(tmp_path):
         ("old", "boss", "is taken by the agent"),
         ("old", "../up", "cannot be a name"),
         ("old", "true", "cannot be a name"),
-        ("tides", "Tide.Tables", "would go wrong"),
+        ("tides", "Tide.Tables", "would cause these problems"),
         ("CLAUDE.md", "rules", "CLAUDE.md"),
         ("Agent", "other", "is not defined in this folder"),
     ],
@@ -204,13 +204,40 @@ def test_permission_rules_follow_the_name(tmp_path, files, path, text):
     assert after[path] == text.replace("NAME", "fresh")
 
 
+OLD_PLUGIN = {
+    "plugins/old/.claude-plugin/plugin.json": '{"name": "old"}',
+    "plugins/old/.mcp.json": '{"mcpServers": {"gauge": {"command": "x"}}}',
+    "plugins/old/agents/tides.md": agent(),
+    "plugins/old/skills/chart/SKILL.md": agent("chart"),
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (SETTINGS, DENY % '"Agent(NAME:tides)", "Agent(other:old)", "Agent(old)", "Agent(old-kit:tides)"'),
+        (SETTINGS, DENY % '"Skill(NAME:chart)", "Skill(NAME:chart *)", "Skill(NAME:*)", "Edit(plugins/NAME/**)"'),
+        (SETTINGS, DENY % '"mcp__plugin_NAME_gauge", "mcp__plugin_NAME_gauge__read"'),
+        (SETTINGS, '{"permissions": {"allow": ["mcp__plugin_NAME_gauge__*", "mcp__plugin_old_kit_gauge__read"]}}'),
+        (".claude/agents/mate.md", agent("mate", "disallowedTools: Agent(NAME:tides), mcp__plugin_NAME_gauge__read\n")),
+        (".claude/agents/mate.md", agent("mate", "tools: Read, mcp__plugin_NAME_gauge__read\n")),
+        (".claude/commands/go.md", "---\nallowed-tools: [mcp__plugin_NAME_gauge__read]\n---\nGo.\n"),
+    ],
+)
+def test_permission_rules_follow_a_plugins_name(tmp_path, path, text):
+    after, _ = renamed(tmp_path, OLD_PLUGIN | {path: text.replace("NAME", "old")})
+    assert after[path] == text.replace("NAME", "fresh")
+
+
 @pytest.mark.parametrize(
     ("files", "rule", "said"),
     [
+        (OLD_PLUGIN, "Agent(old*)", "since it is a pattern"),
+        (OLD_PLUGIN, "mcp__plugin_old_*", "may refer to it"),
         (TEAM, "Agent(ol*)", "since it is a pattern"),
-        (TEAM, "Agent(fr*)", "would begin to hold"),
-        (A_SKILL | {".claude/commands/old.md": "Go.\n"}, "Skill(old)", "may also mean .claude/commands/old.md"),
-        (A_SKILL, "Edit(**/skills/old/**)", "may mean it"),
+        (TEAM, "Agent(fr*)", "would begin to apply"),
+        (A_SKILL | {".claude/commands/old.md": "Go.\n"}, "Skill(old)", "may also refer to .claude/commands/old.md"),
+        (A_SKILL, "Edit(**/skills/old/**)", "may refer to it"),
     ],
 )
 def test_a_rule_that_cannot_be_rewritten_surely_stops_the_rename(tmp_path, files, rule, said):

@@ -72,5 +72,6 @@ WRITING = Writing(
     server_tool="mcp__{server}__{tool}",
     whole_server="mcp__{server}",
     server_tool_pattern=r"mcp__(?P<server>[A-Za-z0-9_-]+?)(?:__(?P<tool>\*|[A-Za-z0-9_-]+))?",
+    plugin_server="mcp__plugin_{plugin}_{server}",
     limited_tool="{tool}({pattern})",
 )

@@ -85,6 +85,7 @@ class Writing(NamedTuple):
     server_tool: str = ""  # with `{server}` and `{tool}`
     whole_server: str = ""
     server_tool_pattern: str = ""  # has those two groups
+    plugin_server: str = ""  # as `whole_server`, for a `{server}` that comes with a `{plugin}`
     limited_tool: str = ""  # a `{tool}` for only one `{pattern}`
     main_tools: tuple[str, ...] = ()  # under rules, a capability counts as held while one of these is not denied
     every_server_tool: str = ""  # under rules, a pattern for the tools of all servers
