@@ -26,9 +26,9 @@ def command(root: Path, out: Path | None, site_url: str | None, strict: bool, ba
         roots.require_content(catalog, project)
         report = None
         if base is not None:
-            from catalog.diff import base_catalog, compare
+            from catalog.diff import baseline_for, compare
 
-            report = compare(base_catalog(project, base), catalog)
+            report = compare(baseline_for(project, base), catalog)
         built = build_site(
             project, catalog, out, site_url or None, report, progress, hooks=not no_hooks, memos=session.memos
         )

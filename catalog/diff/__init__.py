@@ -2,7 +2,7 @@
 
 from catalog.diff.changes import compare
 from catalog.diff.describing import describe
-from catalog.diff.loading import base_catalog, compare_revisions
+from catalog.diff.loading import baseline_for, compare_revisions
 from catalog.diff.model import Break, Change, FieldChange, PassedOver, Report
 
 __all__ = [
@@ -11,7 +11,7 @@ __all__ = [
     "FieldChange",
     "PassedOver",
     "Report",
-    "base_catalog",
+    "baseline_for",
     "compare",
     "compare_revisions",
     "describe",

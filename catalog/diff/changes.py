@@ -21,9 +21,9 @@ from catalog.text.wording import kind_rank
 _TYPE_ORDER = ("removed", "changed", "added", "renamed")
 
 
-def compare(base: Catalog, head: Catalog) -> Report:
-    sources = base.sources if isinstance(base, Baseline) else None
-    pairs = pair(_read(base, sources.base if sources else None), _read(head, sources.head if sources else None))
+def compare(baseline: Baseline, head: Catalog) -> Report:
+    base, sources = baseline.catalog, baseline.sources
+    pairs = pair(_read(base, sources.base), _read(head, sources.head))
     successors = {old.id: new for old, new in pairs if old and new}
     impact = _Impact(base, head, successors, sources)
     changes = []
@@ -46,39 +46,33 @@ def compare(base: Catalog, head: Catalog) -> Report:
                 )
             )
     moves = Moves(pairs)
-    regrading = base.regrading(head) if isinstance(base, Baseline) else None
-    silenced = list(silencing.silenced(base, head, regrading, moves))
     new_findings, gone = findings.difference(base.findings, head.findings, moves)
     # A finding that went behind a comment was not fixed. The head's own grades are those that the base was given.
     hidden, _ = findings.difference(base.ignored, head.ignored, moves)
     _, fixed_findings = findings.difference(gone, hidden, moves)
-    if isinstance(base, Baseline):
-        stale, hushed = _graded(list(stale_versions(pairs, changes, base, head, base.sources)), base)
-        new_findings, silenced = tuple(worst_first([*new_findings, *stale])), silenced + hushed
-    report = Report(
+    stale, hushed = _graded(list(stale_versions(pairs, changes, base, head, sources)), baseline)
+    silenced = [*silencing.silenced(base, head, baseline.regrading(head), moves), *hushed]
+    return Report(
         head=head,
         changes=tuple(sorted(changes, key=_importance)),
-        new_findings=tuple(_explained(new_findings, changes)),
+        new_findings=tuple(_explained(worst_first([*new_findings, *stale]), changes)),
         fixed_findings=fixed_findings,
         silenced=tuple(sorted(silenced, key=lambda one: SEVERITIES.index(one.finding.severity))),
         handovers=tuple(choices.handovers(base, head, successors)),
         costs=tuple(choices.cost_changes(base, head)),
+        base_commit=baseline.commit,
+        config_changed=baseline.config_changed,
+        passed_over=baseline.passed_over(head),
         sources=sources,
     )
-    if isinstance(base, Baseline):
-        return replace(
-            report, base_commit=base.commit, config_changed=base.config_changed, passed_over=base.passed_over(head)
-        )
-    return report
 
 
-def _read(catalog: Catalog, files: Files | None) -> list[Entry]:
+def _read(catalog: Catalog, files: Files) -> list[Entry]:
     """An entry with no file, such as a built-in tool, comes and goes with the lists that name it.
 
     A link that was not followed defines nothing that we know of. Its finding tells of it.
     """
-    broken = files.whole_tree.broken if files else {}
-    return [entry for entry in catalog.entries if entry.path and entry.path not in broken]
+    return [entry for entry in catalog.entries if entry.path and entry.path not in files.whole_tree.broken]
 
 
 def _graded(found: Sequence[Finding], base: Baseline) -> tuple[list[Finding], list[Silenced]]:
@@ -145,16 +139,14 @@ def _gains(
 
 
 class _Impact:
-    def __init__(self, base: Catalog, head: Catalog, successors: Mapping[str, Entry], sources: Sources | None) -> None:
+    def __init__(self, base: Catalog, head: Catalog, successors: Mapping[str, Entry], sources: Sources) -> None:
         self._base, self._head, self._successors, self._sources = base, head, successors, sources
 
     def users(self, old: Entry | None, new: Entry | None) -> tuple[str, ...]:
         """Those who use it now, and those who did until it went; then everything that uses them."""
         found = list(self._head.used_by.get(new.id, ())) if new else []
-        if old:
-            found += [
-                self._successors[user].id for user in self._base.used_by.get(old.id, ()) if user in self._successors
-            ]
+        former = self._base.used_by.get(old.id, ()) if old else ()
+        found += [self._successors[user].id for user in former if user in self._successors]
         found = list(dict.fromkeys(found))
         seen = {*found, new.id if new else ""}
         for identifier in found:  # grows as it is walked
@@ -182,7 +174,7 @@ class _Impact:
     def _mentions(self, reference: Reference, former: Entry, user: Entry) -> Iterator[Break]:
         """A mention in prose is a reference only while it resolves, so the head's are found in its text."""
         path = reference.path or user.path or ""
-        if not self._sources or not self._sources.head.tree.is_file(path):
+        if not self._sources.head.tree.is_file(path):
             return
         base_text = self._sources.base.source(reference.path or former.path or "").text
         was = "".join(base_text.split("\n")[reference.span.line - 1 : reference.span.line]).split()

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Prefix
 from catalog.diff.fields import COST, FILES, OTHER_KEYS, PROMPT, TOOLS
 from catalog.diff.formatting import words
 from catalog.diff.model import FieldChange
-from catalog.text.wording import counted, series
+from catalog.text.wording import counted, series_of_first
 
 Quote = Callable[[str], str]
 
@@ -30,7 +30,7 @@ def _difference(change: FieldChange, quote: Quote, most: int) -> str:
 
     def listed(items: Sequence[str]) -> str:
         shown = [quote(_clipped(item)) for item in (items[:most] if len(items) > most + 1 else items)]
-        return series(shown + [f"{len(items) - most:,} more"] * (len(items) > len(shown)))
+        return series_of_first(shown, len(items))
 
     if field == PROMPT:
         return _lines(str(old), str(new))

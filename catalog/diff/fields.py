@@ -70,9 +70,9 @@ _FIELDS: dict[str, Callable[[Entry], FieldValue]] = {
 }
 
 
-def field_changes(old: Entry, new: Entry, sources: Sources | None) -> tuple[FieldChange, ...]:
+def field_changes(old: Entry, new: Entry, sources: Sources) -> tuple[FieldChange, ...]:
     found = [] if old == new else [change for change in _modelled(old, new) if not _is_key_order(change, old, new)]
-    return (*found, *_other_keys(old, new, found), *(_bundled(old, new, sources) if sources else ()))
+    return (*found, *_other_keys(old, new, found), *_bundled(old, new, sources))
 
 
 def _modelled(old: Entry, new: Entry) -> Iterator[FieldChange]:
@@ -107,14 +107,10 @@ def _is_key_order(change: FieldChange, old: Entry, new: Entry) -> bool:
 def _dependencies(entry: Entry, in_prose: bool) -> tuple[str, ...]:
     """As written. What prose refers to also depends on the rest of the tree, which is no change to this entry."""
     tools = {use.text for use in entry.abilities.tools or ()}
-    return _items(
-        reference.text
-        for reference in entry.references
-        if reference.text not in tools
-        and (
-            reference.declared or (in_prose and (reference.answer.target or reference.severity in ("error", "warning")))
-        )
-    )
+    counted = [one for one in entry.references if one.declared]
+    if in_prose:
+        counted += (one for one in entry.references if one.answer.target or one.severity in ("error", "warning"))
+    return _items(one.text for one in counted if one.text not in tools)
 
 
 def _other_keys(old: Entry, new: Entry, found: list[FieldChange]) -> list[FieldChange]:
@@ -142,11 +138,8 @@ def _other_keys(old: Entry, new: Entry, found: list[FieldChange]) -> list[FieldC
 
 def _names(value: object) -> set[str]:
     """Names mean the same in a list as with commas or spaces between, and in any order."""
-    return {
-        name
-        for item in (value if isinstance(value, tuple) else [value])
-        for name in re.findall(r"[^,\s]+", str(plain(item)))
-    }
+    items = value if isinstance(value, tuple) else [value]
+    return {name for item in items for name in re.findall(r"[^,\s]+", str(plain(item)))}
 
 
 def _settings(entry: Entry) -> dict[str, object]:
@@ -177,11 +170,9 @@ def _is_modelled(value: object, entry: Entry) -> bool:
 def _bundled(old: Entry, new: Entry, sources: Sources) -> list[FieldChange]:
     """Only the files that differ: one that is on both sides of the result was edited."""
     before, after = _digests(old, sources.base), _digests(new, sources.head)
-    if before == after:
-        return []
     gone = tuple(name for name, digest in before.items() if after.get(name) != digest)
     come = tuple(name for name, digest in after.items() if before.get(name) != digest)
-    return [FieldChange(FILES, gone, come)]
+    return [FieldChange(FILES, gone, come)] if gone or come else []
 
 
 def bundled_paths(entry: Entry) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Two texts side by side: the stretches that differ, with the words that differ marked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -48,6 +48,15 @@ def side_by_side(old: Version, new: Version, most_rows: int) -> tuple[list[list[
     return hunks, len(shown) > most_rows or max(len(before), len(after)) > _MOST_LINES
 
 
+def stretches(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator[tuple[bool, slice, slice]]:
+    """Whether each differs, and where it lies on both sides. They alternate, from one that differs and may be empty."""
+    old_at = new_at = 0
+    for block in Indel.opcodes(before, after).as_matching_blocks():
+        yield True, slice(old_at, block.a), slice(new_at, block.b)
+        old_at, new_at = block.a + block.size, block.b + block.size
+        yield False, slice(block.a, old_at), slice(block.b, new_at)
+
+
 def _sides(version: Version) -> list[tuple[Side, int]]:
     """Each line, with the number by which it is compared."""
     text = by_number(version.shown).rstrip()
@@ -60,13 +69,9 @@ def _sides(version: Version) -> list[tuple[Side, int]]:
 
 def _aligned(before: Sequence[tuple[Side, int]], after: Sequence[tuple[Side, int]]) -> Iterator[LinePair]:
     old, new = ([side for side, _ in lines] for lines in (before, after))
-    old_at = new_at = 0
-    for block in Indel.opcodes([mark for _, mark in before], [mark for _, mark in after]).as_matching_blocks():
-        for pair in zip_longest(old[old_at : block.a], new[new_at : block.b], fillvalue=Side(0, ())):
-            yield LinePair(*pair, True)
-        old_at, new_at = block.a + block.size, block.b + block.size
-        for pair in zip(old[block.a : old_at], new[block.b : new_at], strict=True):
-            yield LinePair(*pair, False)
+    for changed, in_old, in_new in stretches([mark for _, mark in before], [mark for _, mark in after]):
+        for pair in zip_longest(old[in_old], new[in_new], fillvalue=Side(0, ())):
+            yield LinePair(*pair, changed)
 
 
 def _with_words_marked(line: LinePair) -> LinePair:
@@ -76,8 +81,7 @@ def _with_words_marked(line: LinePair) -> LinePair:
     if len(before) + len(after) > _MOST_LINES or Indel.normalized_similarity(before, after) < 0.5:
         return line
     old, new = [""], [""]
-    old_at = new_at = 0
-    for block in Indel.opcodes(before, after).as_matching_blocks():
-        old += "".join(before[old_at : block.a]), "".join(before[block.a : (old_at := block.a + block.size)])
-        new += "".join(after[new_at : block.b]), "".join(after[block.b : (new_at := block.b + block.size)])
+    for _, in_old, in_new in stretches(before, after):
+        old.append("".join(before[in_old]))
+        new.append("".join(after[in_new]))
     return LinePair(Side(line.old.line, tuple(old)), Side(line.new.line, tuple(new)), True)

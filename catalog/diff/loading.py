@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +28,7 @@ from catalog.tree.paths import ancestors, join, leaves_root
 from catalog.tree.revision import GitTree, Repository
 
 
-def base_catalog(project: Project, revision: str) -> Catalog:
+def baseline_for(project: Project, revision: str) -> Baseline:
     """The merge base of a revision and HEAD, to be compared with the working tree as it is on disk."""
     return _History(project).baseline(revision, None, project.tree())
 
@@ -79,7 +79,7 @@ class _History:
         head_config = self._config_at(self.repository.commit(head)) if head else self.project.config
         was, now = _with_known_rules(base_config or Config()), _with_known_rules(head_config or self.project.config)
         return Baseline(
-            **{field.name: getattr(catalog, field.name) for field in fields(Catalog)},
+            catalog=catalog,
             sources=sources,
             commit=commit,
             config_changed=_effect(base_config) != _effect(head_config),

@@ -107,20 +107,21 @@ class Report:
     changes: tuple[Change, ...]  # wider access first, then gains, then whatever breaks a line
     new_findings: tuple[Finding, ...]  # errors first
     fixed_findings: tuple[Finding, ...]  # at their places in the base
-    base_commit: str = ""
+    base_commit: str
     head_commit: str = ""  # empty for the working tree
-    config_changed: bool = False
-    passed_over: tuple[PassedOver, ...] = ()
-    silenced: tuple[Silenced, ...] = ()  # errors first
-    handovers: tuple[Handover, ...] = ()
-    costs: tuple[CostChange, ...] = ()
-    sources: Sources | None = None
+    config_changed: bool
+    passed_over: tuple[PassedOver, ...]
+    silenced: tuple[Silenced, ...]  # errors first
+    handovers: tuple[Handover, ...]
+    costs: tuple[CostChange, ...]
+    sources: Sources
 
 
 @record
-class Baseline(Catalog):
-    """A base that keeps the files of both sides, for what no `Entry` holds: bundled files."""
+class Baseline:
+    """The base of a comparison, with the files of both sides for what no `Entry` holds."""
 
+    catalog: Catalog
     sources: Sources
     commit: str
     config_changed: bool

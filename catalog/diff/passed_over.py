@@ -19,12 +19,8 @@ def passed_over(
     for path, reason in skipped:
         if path.endswith("/"):
             # A site's pages change with every build, so it is named once: in the change that commits it.
-            folder = path[:-1]
-            if (
-                folder in new_sites
-                and folder not in old_sites
-                and sources.head.whole_tree.is_tracked(path + SITE_MARKER)
-            ):
+            is_new = path[:-1] in new_sites and path[:-1] not in old_sites
+            if is_new and sources.head.whole_tree.is_tracked(path + SITE_MARKER):
                 yield PassedOver(path, "added", reason)
         elif is_local(path):
             continue

@@ -5,7 +5,7 @@
 
 import contextlib
 import os
-from functools import cached_property
+from functools import cache, cached_property
 
 from catalog.tree import git
 from catalog.tree.base import Listing, Tree, Unreadable
@@ -17,15 +17,13 @@ class StoredTree(Tree):
     def __init__(self, disk: DiskTree) -> None:
         self._disk = disk
         self.location = disk.location
-        self._checkouts: dict[git.Index, _Checkout] = {}
+        checkout_of = cache(_Checkout)
         self._places: dict[str, tuple[_Checkout, str]] = {}
         links = dict(disk.listing.links)
         for path in disk.listing.files:
             if found := disk.indexes.locate(path):
                 index, spelt = found
-                if index not in self._checkouts:
-                    self._checkouts[index] = _Checkout(index)
-                checkout = self._checkouts[index]
+                checkout = checkout_of(index)
                 checkout.paths.append(spelt)
                 self._places[path] = checkout, spelt
                 if checkout.is_link_as_text(spelt) and (target := self._target(path)):

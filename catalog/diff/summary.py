@@ -139,6 +139,5 @@ def _verb(one: Widening) -> str:
 
 def _do(changes: Sequence[Change], verb: str) -> str:
     kinds = {change.entry.kind for change in changes}
-    return (
-        f"{counted(len(changes), kinds.pop() if len(kinds) == 1 else 'entry')} {verb}{'s' if len(changes) == 1 else ''}"
-    )
+    kind = kinds.pop() if len(kinds) == 1 else "entry"
+    return f"{counted(len(changes), kind)} {verb}{'s' if len(changes) == 1 else ''}"

@@ -29,9 +29,9 @@ def prompt_text(change: Change) -> TextDiff | None:
     return TextDiff("", _type(bool(old), bool(new)), before, after) if before.shown or after.shown else None
 
 
-def file_texts(change: Change, sources: Sources | None, only: Collection[str] = ()) -> Iterator[TextDiff]:
+def file_texts(change: Change, sources: Sources, only: Collection[str] = ()) -> Iterator[TextDiff]:
     """All the files of a new entry, and none of a removed one. `only` narrows them to some paths."""
-    if not (sources and change.new):
+    if not change.new:
         return
     before, after = bundled_paths(change.old) if change.old else {}, bundled_paths(change.new)
     differing = [side for field in change.fields if field.field == FILES for side in (field.old, field.new)]

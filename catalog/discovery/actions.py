@@ -62,24 +62,18 @@ class Actions:
         self._catalog = catalog
         self._entries = [entry for entry in catalog.entries if entry.path and entry.kind not in _NOT_ASKED_FOR]
         self._menus = {entry.id: list(self._menu(entry)) for entry in self._entries if entry.usage.commands}
-        self.menu_sigils = tuple(
-            {sigil(command.usage) for entry in self._entries for command in entry.usage.commands} - {""}
-        )
-        self.all = [
-            *(action for menu in self._menus.values() for action in menu),
-            *(_entry_action(entry, None) for entry in self._entries),
-        ]
+        sigils = {sigil(command.usage) for entry in self._entries for command in entry.usage.commands}
+        self.menu_sigils = tuple(sigils - {""})
+        self.all = [action for menu in self._menus.values() for action in menu]
+        self.all += (_entry_action(entry, None) for entry in self._entries)
 
     def of(self, agent: Entry) -> list[Action]:
         """Its menu and what it refers to. An agent with no menu works with the commands and skills around it."""
         menu = self._menus.get(agent.id, [])
         reached = [agent, *self._dependencies(agent), *(target for action in menu for target in action.targets)]
         if not menu:
-            reached += [
-                entry
-                for entry in self._entries
-                if entry.kind in ("command", "skill") and (entry.scope, entry.group) == (agent.scope, agent.group)
-            ]
+            around = (entry for entry in self._entries if (entry.scope, entry.group) == (agent.scope, agent.group))
+            reached += (entry for entry in around if entry.kind in ("command", "skill"))
         return [*menu, *(_entry_action(entry, agent) for entry in _unique(reached))]
 
     def handovers(self, action: Action) -> list[Action]:

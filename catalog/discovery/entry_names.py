@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from catalog.model import Entry
-from catalog.text.suggest import fold, nearest
+from catalog.text.suggest import edit_distance, fold, nearest
 from catalog.text.wording import kind_rank, noun, series
 from catalog.tree.paths import basename, join, parent
 
@@ -53,19 +53,17 @@ class Names:
 
     def find_all(self, name: str, kinds: Collection[str] = ()) -> list[Entry]:
         """The entries that answer to the name equally well; never none."""
-        if found := self.namesakes(name, kinds):
+        if found := self._namesakes(name, kinds):
             return found
         wanted = series([noun(kind) for kind in kinds], "or") or "entry"
-        if other := self.namesakes(name):
-            message = (
-                f"There is no {wanted} {quoted(name)}; that is the name of the {noun(other[0].kind)} {other[0].id}."
-            )
-            raise UnknownName(message)
+        if other := self._namesakes(name):
+            holder = f"the {noun(other[0].kind)} {other[0].id}"
+            raise UnknownName(f"There is no {wanted} {quoted(name)}; that is the name of {holder}.")
         near = self._nearest(name, kinds)
         remedy = f"Did you mean {series(list(map(quoted, near)), 'or')}?" if near else "Try a search for what it does."
         raise UnknownName(f"There is no {wanted} {quoted(name)}. {remedy}", near)
 
-    def namesakes(self, name: str, kinds: Collection[str] = ()) -> list[Entry]:
+    def _namesakes(self, name: str, kinds: Collection[str] = ()) -> list[Entry]:
         name = unicodedata.normalize("NFC", name.strip())
         path = join(name.replace("\\", "/"))
         for hits in (
@@ -82,8 +80,6 @@ class Names:
         return []
 
     def _nearest(self, name: str, kinds: Collection[str]) -> tuple[str, ...]:
-        from rapidfuzz.distance import OSA
-
         entries = [entry for entry in self._entries if not kinds or entry.kind in kinds]
         names = {entry.name for entry in entries}
         short = {file_name(entry) for entry in entries}
@@ -92,7 +88,7 @@ class Names:
         holding = sorted((other for other in names if len(part) > 2 and part in fold(other)), key=lambda n: (len(n), n))
         near = nearest(name, names) or nearest(last, (names | short) - {""})
         # Names of two or three letters are common, and too short for `nearest`.
-        slips = sorted(other for other in names if len(other) < 4 and OSA.distance(part, fold(other)) == 1)
+        slips = sorted(other for other in names if len(other) < 4 and edit_distance(part, fold(other)) == 1)
         return tuple(dict.fromkeys([*near, *holding] or slips))[:5]
 
 

@@ -85,9 +85,8 @@ class Ranking:
         depth = entry.scope.count("/")
         if depth <= self._core_depth.get(entry.dialect, depth):
             return 1
-        return (
-            1 if any(meant.get(found, 0) > SYNONYM for found in terms(entry.group or basename(entry.scope))) else 0.88
-        )
+        field = terms(entry.group or basename(entry.scope))
+        return 1 if any(meant.get(found, 0) > SYNONYM for found in field) else 0.88
 
 
 def is_viewing(request: str) -> bool:

@@ -51,12 +51,12 @@ def offer_lines(offers: Sequence[Entry]) -> Iterator[str]:
     yield from (f"- {entry.name} ({noun(entry.kind)}, {entry.id}): {entry.summary}" for entry in offers)
 
 
-def pages(text: str, size: int = PAGE_CHARACTERS) -> list[str]:
+def pages(text: str) -> list[str]:
     """Cut at line ends where there are any. Joined together, the pages are the text."""
     found = []
     start = 0
-    while len(text) - start > size:
-        end = text.rfind("\n", start + size // 2, start + size) + 1 or start + size
+    while (limit := start + PAGE_CHARACTERS) < len(text):
+        end = text.rfind("\n", start + PAGE_CHARACTERS // 2, limit) + 1 or limit
         found.append(text[start:end])
         start = end
     return [*found, text[start:]]

@@ -6,6 +6,7 @@ from catalog.discovery.english import FILLER, GENERIC, SUBJECTS, SYNONYMS, TAIL_
 from catalog.discovery.profiles import GENERIC_WEIGHT, Profiles
 from catalog.search import SearchIndex
 from catalog.search.terms import stem
+from catalog.text.suggest import edit_distance
 
 # How surely a word means a term, by how it comes to mean it.
 MISSPELT, SYNONYM = 0.8, 0.7
@@ -83,13 +84,8 @@ class RequestReader:
 
     def _corrections(self, own: str) -> list[str]:
         """A slip is seldom in the first letter, and a short word has so many neighbours that only a swap counts."""
-        from rapidfuzz.distance import OSA
-
+        if len(own) < 5:
+            return []
         allowed = 1 if len(own) < 9 else 2
-        return [
-            found
-            for found in (self._counts if len(own) > 4 else ())
-            if found[0] == own[0]
-            and OSA.distance(own, found, score_cutoff=allowed) <= allowed
-            and (len(own) > 6 or sorted(own) == sorted(found))
-        ]
+        near = (found for found in self._counts if found[0] == own[0] and edit_distance(own, found) <= allowed)
+        return [found for found in near if len(own) > 6 or sorted(own) == sorted(found)]

@@ -5,6 +5,7 @@ Both are made of `Entry.summary` and never of a composed level, so nothing of le
 
 import re
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from catalog.discovery.entry_names import labels
@@ -74,12 +75,9 @@ def function_definitions(entries: Sequence[Entry]) -> list[dict[str, Any]]:
 def _function_name(name: str, taken: dict[str, Any]) -> str:
     """The API takes only unique names of ASCII letters, digits, `_` and `-`."""
     plain = name if name.isascii() else "_".join(words(name))
-    base = chosen = re.sub(r"[^A-Za-z0-9_-]+", "_", plain)[:_NAME_LENGTH] or "tool"
-    number = 1
-    while chosen in taken:
-        number += 1
-        chosen = f"{base[: _NAME_LENGTH - 1 - len(str(number))]}_{number}"
-    return chosen
+    base = re.sub(r"[^A-Za-z0-9_-]+", "_", plain)[:_NAME_LENGTH] or "tool"
+    numbered = (f"{base[: _NAME_LENGTH - 1 - len(str(number))]}_{number}" for number in count(2))
+    return next(one for one in numbered if one not in taken) if base in taken else base
 
 
 def _property(parameter: Parameter) -> dict[str, Any]:

@@ -16,11 +16,8 @@ from catalog.tree.paths import stem
 
 def unknown(finding: Finding, files: Files) -> Fix | None:
     if finding.detail.suggestions:
-        old, new = (
-            str(finding.detail.keys[-1] if finding.detail.keys else finding.detail.found),
-            finding.detail.suggestions[0],
-        )
-        if old != finding.detail.found:
+        old, new = finding.detail.found, finding.detail.suggestions[0]
+        if finding.detail.keys and str(finding.detail.keys[-1]) != old:
             return None  # the key holds a value too, as in `name=x`, which may be a secret
         # A list that limits tools must not turn into one that approves them.
         if new.startswith("allow") and re.match(r"dis|den|ex|un|no", old, re.IGNORECASE):

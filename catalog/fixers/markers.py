@@ -134,9 +134,8 @@ def fence(finding: Finding, files: Files) -> Fix:
     text = files.source(finding.path).text
     end = line_end(text, finding.span.end) + 1
     for line in LINE.finditer(text, end):
-        if re.fullmatch(r"[ \t]*(?:`+|~~~|''')\s*", line[0]) and not re.search(
-            r"(?m)^[ \t]+\S", text[line.end() :][:200]
-        ):
+        is_like_a_fence = re.fullmatch(r"[ \t]*(?:`+|~~~|''')\s*", line[0])
+        if is_like_a_fence and not re.search(r"(?m)^[ \t]+\S", text[line.end() :][:200]):
             return Fix("corrected the closing fence", (Edit(line.start(), line_end(text, line.start()), "```"),))
         if line[0].strip() and not line[0].startswith("#"):
             after_gap = text[end : line.start()].startswith("\n")

@@ -76,18 +76,16 @@ def reference(finding: Finding, files: Files) -> Fix | None:
     detail = finding.detail
     if not detail.suggestions:
         return None
+    text, old, new = files.source(finding.path).text, detail.found, detail.suggestions[0]
     # Another extension needs another interpreter.
-    safe = detail.exact and not (
-        _PROGRAM.search(detail.found) and detail.found.lower() != detail.suggestions[0].lower()
-    )
+    safe = detail.exact and not (_PROGRAM.search(old) and old.lower() != new.lower())
     # A note may be about the user's own project, and a namesake elsewhere is named by a path from the root.
     if not safe and (finding.severity == "note" or detail.hint in detail.suggestions):
         return None
-    text, new = files.source(finding.path).text, finding.detail.suggestions[0]
-    if finding.detail.found.endswith("/") and not new.endswith("/"):
+    if old.endswith("/") and not new.endswith("/"):
         new += "/"
     # Several names in one text are not one misspelt name.
-    if not safe and (re.search(r"""["'\\\n]""", new) or "," in finding.detail.found):
+    if not safe and (re.search(r"""["'\\\n]""", new) or "," in old):
         return None
     fix = replace(finding, text, new, safe)
     found = header.split(text)

@@ -8,6 +8,8 @@ from catalog.syntax import yaml
 from catalog.syntax.source import Source
 
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[ \t]*\n|.|\Z)", re.DOTALL)
+# An item between the brackets of a list. `bare` is one with no quotes.
+LIST_ITEM = r""""(?:[^"\\]|\\.)*"|'[^']*'|(?P<bare>[^\s,\[\]](?:[^,\[\]\n]*[^\s,\[\]])?)"""
 _WINDOWS_PATH = re.compile(r"(?:\b[A-Za-z]:|%\w+%|(?<![\w.])\.{1,2})\\[^\s\"]*")
 
 

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterator
 
 from catalog.fixers.edits import apply, insert, line_end, line_start
-from catalog.fixers.quoting import escape_quotes, mend_backslashes, quote_basic
+from catalog.fixers.quoting import LIST_ITEM, escape_quotes, mend_backslashes, quote_basic
 from catalog.fixers.vocabulary import is_setting
 from catalog.model import Edit, Fix
 from catalog.syntax import toml
@@ -19,26 +19,28 @@ _NEXT = re.compile(
     re.MULTILINE,
 )
 _TRIPLE = ('"""', "'''")
+_CLOSING_QUOTES = re.compile(r"""(?:\"\"\"|'''|(?<=\n)[ \t]*+(?:"{1,2}|'{1,2})|""|(?P<lone>["']))\Z""")
+_ESCAPE_OR_QUOTES = re.compile(r'\\.|"{3,}|"+\Z', re.DOTALL)
 _TRAILING_COMMENTS = re.compile(r"""(?<=["'])(?:\s+#[^\n]*+)+\Z""")
 
 
 def step(text: str) -> Fix | None:
-    previous = None
+    previous_start, previous = 0, ""
     for start, end in _statements(text):
         if _parses(text[start:end]):
-            previous = start, end
+            previous_start, previous = start, text[start:end]
             continue
         # Text after a string that seemed complete: its closing quotes were those of an example, or the next string's opening ones.
         blame = [start]
-        if previous and text[previous[0] : previous[1]].rstrip().endswith(_TRIPLE):
+        if previous.rstrip().endswith(_TRIPLE):
             head = _HEAD.match(text, start)
-            stolen = re.search(r"\n[\w.-]+ *=? *(?:\"\"\"|''')\s*\Z", text[previous[0] : previous[1]])
+            stolen = re.search(r"\n[\w.-]+ *=? *(?:\"\"\"|''')\s*\Z", previous)
             if stolen or not (head and (is_setting(head["key"]) or "=" in head["sign"])):
-                blame = [previous[0]]
+                blame = [previous_start]
             elif not is_setting(head["key"]):
-                blame.insert(0, previous[0])
-        elif previous and re.search(r"""= *(?:""|'')\Z""", text[previous[0] : previous[1]]):
-            blame.append(previous[0])  # triple quotes that lack their third
+                blame.insert(0, previous_start)
+        elif re.search(r"""= *(?:""|'')\Z""", previous):
+            blame.append(previous_start)  # triple quotes that lack their third
         return _punctuation(text, start, end) or next((fix for at in blame for fix in _mends(text, at)), None)
     return _repeat(text)
 
@@ -170,10 +172,8 @@ def _value_mends(text: str, start: int, end: int) -> Iterator[Fix]:
     if value.lower() in ("true", "false"):
         yield Fix("wrote a truth value in lower case", (Edit(start, end, value.lower()),))
     elif re.fullmatch(r"\[[^\[\]]*\]", value):
-        items = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|#.*|([^\s,\[\]](?:[^,\[\]\n]*[^\s,\[\]])?)""").finditer(
-            text, start, end
-        )
-        bare = [item for item in items if item[1] and not _parses(f"key = {item[1]}")]
+        items = re.compile(f"#.*|{LIST_ITEM}").finditer(text, start, end)
+        bare = [item for item in items if item["bare"] and not _parses(f"key = {item[0]}")]
         if bare:
             yield Fix("quoted an item", tuple(edit for item in bare for edit in quote_basic(text, *item.span())))
     elif re.match(r"""\[\s*["'\[{\d]|\{\s*[\w"'.-]+\s*[=:]""", value):
@@ -217,9 +217,7 @@ def _long_string(text: str, start: int, end: int) -> Iterator[Fix]:
     quotes = "'''" if opening.startswith("'") else '"""'
     body = start + len(opening)
     # A lone quote at the end closes the string only if it is not the second of a pair in the text.
-    closing = re.compile(r"""(?:\"\"\"|'''|(?<=\n)[ \t]*+(?:"{1,2}|'{1,2})|""|(?P<lone>["']))\Z""").search(
-        text, max(body, end - 20), end
-    )
+    closing = _CLOSING_QUOTES.search(text, max(body, end - 20), end)
     if closing and closing["lone"]:
         line = text[max(body, line_start(text, end)) : end]
         if closing["lone"] != quotes[0] or line.count(closing["lone"]) % 2 == 0:
@@ -227,9 +225,7 @@ def _long_string(text: str, start: int, end: int) -> Iterator[Fix]:
     stop = closing.start() if closing else end
     edits = [] if opening == quotes else [Edit(start, body, quotes)]
     if quotes == '"""':
-        runs = [
-            match for match in re.compile(r'\\.|"{3,}|"+\Z', re.DOTALL).finditer(text, body, stop) if match[0][0] == '"'
-        ]
+        runs = [match for match in _ESCAPE_OR_QUOTES.finditer(text, body, stop) if match[0][0] == '"']
         edits += [edit for run in runs if closing or len(run[0]) > 2 for edit in escape_quotes(text, *run.span())]
         edits += mend_backslashes(text, body, stop)
     if closing and closing[0] != quotes:

@@ -76,9 +76,9 @@ def invalid(finding: Finding, files: Files) -> Fix | None:
     if detail.suggestions:
         safe = is_same_word(detail)
         # The nearest mode may be a freer one than was meant.
-        return (
-            names.replace(finding, text, detail.suggestions[0], safe) if safe or not switches_access(detail) else None
-        )
+        if not safe and switches_access(detail):
+            return None
+        return names.replace(finding, text, detail.suggestions[0], safe)
     name = keys.plain_name(detail.found)
     if detail.keys[-1:] == ("name",) and finding.severity == "error" and name and name != detail.found:
         return names.replace(finding, text, name, safe=False)  # whatever calls it by the old name will miss
@@ -146,12 +146,8 @@ def _table_as_text(finding: Finding, document: Document, place: Place) -> Fix | 
         return None
     [(key, value)] = table.items()
     inner = document.place((*finding.detail.keys, key))
-    above = any(
-        len(other) > 1 and found.key_start < start
-        for other, found in document.places.items()
-        if isinstance(other[-1], str)
-    )
-    if not isinstance(value, str) or above:
+    in_tables = (found for other, found in document.places.items() if len(other) > 1 and isinstance(other[-1], str))
+    if not isinstance(value, str) or any(found.key_start < start for found in in_tables):
         return None
     heading = re.compile(r"\[[^\n]*?\][ \t]*\n?").match(text, start)
     assert heading

@@ -36,9 +36,8 @@ def is_setting(word: str) -> bool:
 
 @cache
 def _keys() -> frozenset[str]:
-    names = [
-        path.stem for path in SCHEMAS.glob("*.json") if not path.stem.startswith(("output-", "config", "requirements"))
-    ]
-    return frozenset(
-        fold(key) for name in names for key in (*schema.known_keys(name), *schema.load(name).get("x-renamed", ()))
-    )
+    keys: list[str] = []
+    for path in SCHEMAS.glob("*.json"):
+        if not path.stem.startswith(("output-", "config", "requirements")):
+            keys += *schema.known_keys(path.stem), *schema.load(path.stem).get("x-renamed", ())
+    return frozenset(map(fold, keys))

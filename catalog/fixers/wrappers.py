@@ -38,9 +38,8 @@ def unfence_header(text: str) -> Fix | None:
     closing = closer.search(text, opening.end())
     if closing is None or not _defines(text[opening.end() : closing.start()]):
         return None
-    return Fix(
-        "wrote `---` for the header's code fence", (Edit(*opening.span(), "---\n"), Edit(*closing.span(), "---\n"))
-    )
+    edits = Edit(*opening.span(), "---\n"), Edit(*closing.span(), "---\n")
+    return Fix("wrote `---` for the header's code fence", edits)
 
 
 def hoist_header(text: str) -> Fix | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from catalog.fixers.edits import LINE, apply, insert, line_end, line_start
-from catalog.fixers.quoting import escape_quotes, mend_backslashes, quote_yaml
+from catalog.fixers.quoting import LIST_ITEM, escape_quotes, mend_backslashes, quote_yaml
 from catalog.fixers.vocabulary import PROSE_KEY, is_setting
 from catalog.model import Edit, Fix
 from catalog.syntax import spaces, yaml
@@ -193,13 +193,12 @@ def _requoted(text: str, start: int, end: int) -> Iterator[Fix]:
 def _escaped(text: str, start: int, end: int, quote: str) -> list[Edit]:
     if quote == '"':
         return [*escape_quotes(text, start, end), *mend_backslashes(text, start, end)]
-    return [
-        Edit(*match.span(), "''") for match in re.compile(r"''|\\?'").finditer(text, start, end) if match[0] != "''"
-    ]
+    marks = re.compile(r"''|\\?'").finditer(text, start, end)
+    return [Edit(*mark.span(), "''") for mark in marks if mark[0] != "''"]
 
 
 def _list_mends(text: str, start: int, end: int) -> Iterator[Fix]:
-    items = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|[^\s,\[\]](?:[^,\[\]\n]*[^\s,\[\]])?""").finditer(text, start, end)
+    items = re.compile(LIST_ITEM).finditer(text, start, end)
     edits = [edit for item in items if item[0][0] in "*@`%!&" for edit in quote_yaml(text, *item.span())]
     if edits:
         yield Fix("quoted an item", tuple(edits))
@@ -264,11 +263,9 @@ def _realigned(text: str, at: int) -> Iterator[Fix]:
     if not (_FIELD.match(line) or line.lstrip().startswith("- ")):
         return
     neighbours = [*text[line_end(text, at) + 1 :].split("\n")[:1], *reversed(text[:at].split("\n")[-6:])]
-    depths = dict.fromkeys(_indent(other) for other in neighbours if other.strip())
+    depths = dict.fromkeys(_indent(other) for other in neighbours if other.strip() and _indent(other) != _indent(line))
     for depth in sorted(depths, key=lambda depth: abs(depth - _indent(line))):
-        fix = Fix("lined a line up with its neighbours", (Edit(at, at + _indent(line), " " * depth),), safe=False)
-        if depth != _indent(line):
-            yield fix
+        yield Fix("lined a line up with its neighbours", (Edit(at, at + _indent(line), " " * depth),), safe=False)
 
 
 def _repeat(text: str, offset: int) -> Fix | None:

@@ -10,7 +10,7 @@ from catalog.model import Entry
 from catalog.port.needs import is_portable
 from catalog.port.verdicts import Callee, Verdicts
 from catalog.text import shell
-from catalog.text.wording import series
+from catalog.text.wording import series, series_of_first
 
 _MOST_NAMED = 6
 _HOSTS = sorted(
@@ -69,4 +69,4 @@ def _verdict(entry: Entry, callees: Sequence[Callee], host: Host, verdicts: Verd
 def _named(things: list[str]) -> str:
     things = list(dict.fromkeys(things))
     shown = [code(thing if len(thing) <= 40 else thing[:39] + "…") for thing in things[:_MOST_NAMED]]
-    return series([*shown, f"{len(things) - len(shown):,} more"] if len(things) > len(shown) else shown)
+    return series_of_first(shown, len(things))

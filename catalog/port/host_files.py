@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.host import Host
 from catalog.model import CatalogError
-from catalog.port.definition import Definition
-from catalog.port.host_fit import Fitted, fit
+from catalog.port.host_fit import Fitted
 from catalog.port.serializing import toml_lines, toml_pair, yaml_lines
 from catalog.syntax import header
 from catalog.text.suggest import nearest
@@ -29,13 +28,8 @@ def target_named(name: str) -> Host:
     raise CatalogError(f"Definitions cannot be written for the host `{name}`. {hint}")
 
 
-def write(definition: Definition, host: Host) -> tuple[Fitted, dict[str, bytes]]:
-    """What the host holds of it, and its files by their paths from the top of a project, its own first."""
-    fitted = fit(definition, host)
-    return fitted, files_of(fitted)
-
-
 def files_of(fitted: Fitted) -> dict[str, bytes]:
+    """By their paths from the top of a project, the definition's own first."""
     files = {fitted.path: _text(fitted)}
     if fitted.manual and fitted.form.manual_file:
         path, text = fitted.form.manual_file

@@ -9,6 +9,7 @@ from catalog.model import Value
 from catalog.port.definition import Remark, Server
 from catalog.syntax.quotable import without_url_secrets
 
+# Narrower than what a scan lists as variables: the default in `${NAME:-text}` may be a secret.
 _REFERENCE = re.compile(
     r"(?P<scheme>(?:Bearer|Basic|Token) )?\$(?:\{\{ *(?:secrets|vars)\.(\w+) *\}\}|\{(?:env:)?(\w+)\}|([A-Z_][A-Z0-9_]*))"
 )

@@ -7,7 +7,7 @@ from typing import Any
 from catalog.levels.context import Context
 from catalog.levels.recent_commits import date_of
 from catalog.levels.unused_and_copies import CopyGroup
-from catalog.model import Access, Commit, Entry, Finding, Skipped, without_repeats
+from catalog.model import Access, Commit, Entry, Finding, Reach, Skipped, without_repeats
 from catalog.text.cost import cost
 
 BROWSE_URL = "browse/index.html"
@@ -69,6 +69,10 @@ def access(item: Access) -> dict[str, Any]:
     return {"type": item.type, "value": item.value, "path": item.path, "line": item.span.line}
 
 
+def reach(way: Reach) -> dict[str, Any]:
+    return {"capability": way.capability, "through": list(way.chain)}
+
+
 def _changed(commit: Commit) -> dict[str, str]:
     return {"date": date_of(commit), "author": commit.author, "commit": commit.id}
 
@@ -92,9 +96,7 @@ def _entry(entry: Entry, context: Context) -> dict[str, Any]:
         "source": entry.source or None,
         "changed": next(map(_changed, context.commits.get(entry.id, ())), None),
         "capabilities": list(entry.abilities.capabilities),
-        "reaches": [
-            {"capability": way.capability, "through": list(way.chain)} for way in catalog.reach.get(entry.id, ())
-        ],
+        "reaches": list(map(reach, catalog.reach.get(entry.id, ()))),
         "access": list(map(access, without_repeats(entry.abilities.access))),
         "tokens": cost(entry)._asdict(),
         "references": [

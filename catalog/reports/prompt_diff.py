@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import Prefix
 
 from catalog.diff.formatting import words
-from catalog.diff.lines import side_by_side
+from catalog.diff.lines import side_by_side, stretches
 from catalog.diff.texts import TextDiff
 from catalog.levels.as_markdown import fenced
 from catalog.reports.markup import visible
@@ -24,12 +24,8 @@ def prompt_diff(old: str, new: str) -> str:
     before, after = ([line for line in map(words, by_number(text).split("\n")) if line] for text in (old, new))
     same = Prefix.similarity(before, after)
     before, after = before[same : same + _LINES_COMPARED], after[same : same + _LINES_COMPARED]
-    lines: list[str] = []
-    old_at = new_at = 0
-    for block in Indel.opcodes(before, after).as_matching_blocks():
-        lines += _hunk(before[old_at : block.a], after[new_at : block.b])
-        old_at, new_at = block.a + block.size, block.b + block.size
-    return _opening(lines)
+    hunks = (_hunk(before[in_old], after[in_new]) for changed, in_old, in_new in stretches(before, after) if changed)
+    return _opening([line for hunk in hunks for line in hunk])
 
 
 def file_diff(text: TextDiff) -> str:

@@ -21,20 +21,17 @@ _CODE = re.compile(r"`([^`]+)`")
 
 
 def html(report: Report, links: Links) -> str:
-    page = (
-        _environment()
-        .get_template("report.html")
-        .render(
-            report=report,
-            summary=summary,
-            links=links,
-            new=grouped(report.new_findings, report.head),
-            fixed=grouped(report.fixed_findings),
-            anchor=anchor,
-            diffs_of=lambda change: diffs(change, report, _MOST_ROWS),
-            describe=lambda field: describe(field, code, most=200),
-            name_of=lambda identifier: _name(report, identifier),
-        )
+    template = _environment().get_template("report.html")
+    page = template.render(
+        report=report,
+        summary=summary,
+        links=links,
+        new=grouped(report.new_findings, report.head),
+        fixed=grouped(report.fixed_findings),
+        anchor=anchor,
+        diffs_of=lambda change: diffs(change, report, _MOST_ROWS),
+        describe=lambda field: describe(field, code, most=200),
+        name_of=lambda identifier: _name(report, identifier),
     )
     # ASCII survives any terminal's encoding.
     return by_number(page, "&lt;{}&gt;").encode("ascii", "xmlcharrefreplace").decode()

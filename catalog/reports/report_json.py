@@ -5,7 +5,7 @@ from typing import Any
 from catalog.diff import Change, Report
 from catalog.diff.model import CostChange, Handover, Sources
 from catalog.diff.texts import TextDiff, file_texts
-from catalog.reports.json_output import access, finding
+from catalog.reports.json_output import access, finding, reach
 from catalog.routing.session_cost import SessionCost
 
 
@@ -66,7 +66,7 @@ def _file(text: TextDiff) -> dict[str, Any]:
     }
 
 
-def _change(change: Change, sources: Sources | None) -> dict[str, Any]:
+def _change(change: Change, sources: Sources) -> dict[str, Any]:
     entry = change.entry
     return {
         "type": change.type,
@@ -82,7 +82,7 @@ def _change(change: Change, sources: Sources | None) -> dict[str, Any]:
             access(one.access) | {"how": one.how, "before": one.before, "after": one.after} for one in change.widens
         ],
         "files": list(map(_file, file_texts(change, sources))),
-        "delegated": [{"capability": way.capability, "through": list(way.chain)} for way in change.delegated],
+        "delegated": list(map(reach, change.delegated)),
         "affects": list(change.affects),
         "breaks": [line._asdict() for line in change.breaks],
     }

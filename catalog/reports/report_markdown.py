@@ -1,7 +1,7 @@
 """A comparison as one pull-request comment: a verdict, then what a reviewer must see, then the detail in folds."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, starmap
 
 from catalog.diff import Change, FieldChange, PassedOver, Report, describe, summary
@@ -17,7 +17,7 @@ from catalog.reports.markup import code, link, prose, row
 from catalog.reports.prompt_diff import command_diff, file_diff, prompt_diff
 from catalog.site.changes_page import cards
 from catalog.site.pages import CHANGES, rule_url
-from catalog.text.wording import counted, noun, series
+from catalog.text.wording import counted, noun, series, series_of_first
 
 MAX_BYTES = 64_000  # GitHub takes 65,536 characters; the rest is for whoever posts it, to add a marker and a link
 
@@ -33,13 +33,13 @@ _VALUES_NAMED = 12
 def markdown(report: Report, links: Links) -> str:
     writer = _Writer(report, links)
     whole = f" **{link('Open the full report', links.whole_report)}**" if links.whole_report else ""
-    opening = [verdict(report) + whole, *([summary.CONFIG_CHANGED] if report.config_changed else [])]
+    opening = [_verdict(report) + whole, *([summary.CONFIG_CHANGED] if report.config_changed else [])]
     closing = writer.footer()
     room = MAX_BYTES - size("\n\n".join([*opening, closing]))
     return "\n\n".join([*opening, *fit(writer.sections(), room), closing])
 
 
-def verdict(report: Report) -> str:
+def _verdict(report: Report) -> str:
     if summary.is_empty(report):
         return "**Agent catalogue: no definitions were found on either side.**"
     alarms = ", ".join(prose(alarm.text) for alarm in summary.alarms(report))  # a kind may be an author's word
@@ -58,10 +58,6 @@ def _is_notable(field: FieldChange) -> bool:
     if field.field == COST and isinstance(field.old, int) and isinstance(field.new, int):
         return abs(field.new - field.old) >= _NOTABLE_TOKENS
     return field.field not in ("name", "path", "capabilities")
-
-
-def _series_of_first(items: Sequence[str], total: int) -> str:
-    return series([*items, f"{total - len(items):,} more"] if total > len(items) else items)
 
 
 class _Writer:
@@ -124,7 +120,7 @@ class _Writer:
 
     def _widened(self, change: Change, item: summary.Widened) -> str:
         facts = "; ".join(
-            f"{verb} {_series_of_first([code(value) for value in values[:_VALUES_NAMED]], len(values))}"
+            f"{verb} {series_of_first([code(value) for value in values[:_VALUES_NAMED]], len(values))}"
             for verb, values in item.facts
         )
         place = (self._former_place if item.is_gone else self._place)(item.place.path, item.place.span.line)
@@ -136,7 +132,7 @@ class _Writer:
 
     def _silenced(self, item: Silenced) -> str:
         finding = item.finding
-        place, said = self._place(finding.path, finding.span.line), " ".join(_sentences(finding.message))
+        place, said = self._place(finding.path, finding.span.line), _sentences(finding.message)
         return f"- **{finding.severity}** at {place}, {summary.means(item)}: {said} ({code(finding.rule)})"
 
     def _handover(self, item: Handover) -> str:
@@ -161,7 +157,7 @@ class _Writer:
             tools = [code(use.text) for use in (entry.abilities.tools or ())[:5]]
             if entry.abilities.tools is None and entry.kind == "agent":
                 return "new, with no tool list"
-            return f"new, with {_series_of_first(tools, len(entry.abilities.tools or ()))}" if tools else "new"
+            return f"new, with {series_of_first(tools, len(entry.abilities.tools or ()))}" if tools else "new"
         fields = {field.field: field for field in change.fields}
         causes = [fields[name] for name in (TOOLS, "shell_commands", "settings", "other_keys") if name in fields]
         said = describe(causes[0], code, most=5) if causes else "its own definition changed"
@@ -199,9 +195,9 @@ class _Writer:
         if not (old and new):
             remains = old and old.path in self._still_there
             return f"**{change.type}**" + (": its file remains, but no longer defines it" if remains else "")
-        return (
-            f"**renamed** from {code(old.name)}" if old.name != new.name else f"**moved** from {code(old.path or '')}"
-        )
+        if old.name != new.name:
+            return f"**renamed** from {code(old.name)}"
+        return f"**moved** from {code(old.path or '')}"
 
     def _detail(self, change: Change) -> str:
         entry = change.entry
@@ -214,7 +210,7 @@ class _Writer:
             lines.append(f"- {worded if len(worded) <= _LONG_FIELD else describe(field, code, most=2)}")
         if change.affects:
             users = [self._named(user, "basic") for user in change.affects[:_NAMES_SHOWN]]
-            lines.append(f"- affects: {_series_of_first(users, len(change.affects))}")
+            lines.append(f"- affects: {series_of_first(users, len(change.affects))}")
         diffs = [prompt_diff(str(field.old), str(field.new)) for field in change.fields if field.field == PROMPT]
         # A new entry's files are all new, and would crowd out the edits.
         files = file_texts(change, self._report.sources) if change.old else iter(())
@@ -230,7 +226,7 @@ class _Writer:
 
     def _new(self, group: Group) -> str:
         about = link(code(group.rule), self._links.page(rule_url(group.rule)))
-        said = " ".join(_sentences(group.message, group.remedy))
+        said = _sentences(group.message, group.remedy)
         if len(group.findings) > 1:
             return f"- **{group.extent}**: {said} ({about})" + _members(group, self._place, with_remedies=True)
         [finding] = group.findings
@@ -239,7 +235,7 @@ class _Writer:
         return f"- **{finding.severity}** at {self._place(finding.path, finding.span.line)}: {said} ({about})"
 
     def _fixed(self, group: Group) -> str:
-        said = " ".join(_sentences(group.message))
+        said = _sentences(group.message)
         if len(group.findings) > 1:
             return f"- {group.extent}: {said}" + _members(group, self._former_place, with_remedies=False)
         [finding] = group.findings
@@ -292,7 +288,7 @@ def _members(group: Group, place: Callable[[str, int], str], *, with_remedies: b
     lines = []
     for finding in shown:
         message, remedy = group.own_words(finding)
-        said = " ".join(_sentences(message, remedy if with_remedies else ""))
+        said = _sentences(message, remedy if with_remedies else "")
         lines.append(place(finding.path, finding.span.line) + (said and f": {said}"))
     if rest:
         lines.append(f"and {len(rest):,} more; `--format json` lists them")
@@ -303,5 +299,5 @@ def _header(*columns: str, first: str = "Entry") -> str:
     return f"{row([first, *columns])}\n{row(['---'] * (1 + len(columns)))}\n"
 
 
-def _sentences(*texts: str) -> Iterator[str]:
-    return (prose(text) + ("" if text.endswith((".", "?")) else ".") for text in texts if text)
+def _sentences(*texts: str) -> str:
+    return " ".join(prose(text) + ("" if text.endswith((".", "?")) else ".") for text in texts if text)

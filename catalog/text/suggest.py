@@ -64,7 +64,7 @@ def _shortlist(words: Sequence[str], candidates: Collection[str]) -> set[str]:
     }
 
 
-def _distance(one: str, other: str) -> int:
+def edit_distance(one: str, other: str) -> int:
     from rapidfuzz.distance import OSA
 
     return OSA.distance(one, other)
@@ -78,9 +78,9 @@ def _closeness(words: Sequence[str], other: Sequence[str]) -> float:
         return 94
     shorter, longer = sorted((one, two), key=len)
     allowed = 0 if len(longer) < 4 else 1 if len(shorter) < 8 else 2 if len(shorter) < 18 else 3
-    if len(longer) - len(shorter) <= allowed and (distance := _distance(one, two)) <= allowed:
+    if len(longer) - len(shorter) <= allowed and (distance := edit_distance(one, two)) <= allowed:
         return 91 - 3 * distance
-    if len(one) == 3 and sorted(one) == sorted(two) and _distance(one, two) == 1:  # two letters swapped
+    if len(one) == 3 and sorted(one) == sorted(two) and edit_distance(one, two) == 1:  # two letters swapped
         return 85
     share = len(shorter) / len(longer)
     if len(one) >= 4 and two.startswith(one) and (len(words) > 1 or share > 0.35):

@@ -34,6 +34,11 @@ def series(words: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def series_of_first(words: Sequence[str], total: int) -> str:
+    """As in "a, b and 3 more"."""
+    return series([*words, f"{total - len(words):,} more"] if total > len(words) else words)
+
+
 def kind_rank(kind: str) -> tuple[int, str]:
     """Sorts what people look for first, and what has no file last."""
     return (KIND_ORDER.index(kind) if kind in KIND_ORDER else 99 + (kind in ("tool", "mcp-server")), kind)

@@ -3,12 +3,28 @@
 import json
 
 import pytest
-from support import agent, catalog_of, run, write
+from support import agent, catalog_of, run, tree_of, write
 
+from catalog.config import Config
 from catalog.dialects.access.masking import masked
 from catalog.diff import compare
+from catalog.diff.model import Baseline, Sources
+from catalog.syntax.files import Files
 
 SETTINGS, SKILL, AGENT = ".claude/settings.json", ".claude/skills/tides/SKILL.md", ".claude/agents/tides.md"
+
+
+def report_on(before, after):
+    baseline = Baseline(
+        catalog=catalog_of(before),
+        sources=Sources(Files(tree_of(before)), Files(tree_of(after))),
+        commit="",
+        config_changed=False,
+        passed_over=lambda head: (),
+        regrading=lambda head: None,
+        settings=(Config(), Config()),
+    )
+    return compare(baseline, catalog_of(after))
 
 
 def hook(command, **others):
@@ -240,14 +256,12 @@ def tools(listed):
     ],
 )
 def test_widening(before, after, how):
-    report = compare(catalog_of(before), catalog_of(after))
+    report = report_on(before, after)
     assert {one.how for change in report.changes for one in change.widens} == ({how} if how else set())
 
 
 def test_a_swapped_package_is_shown_whole():
-    [change] = compare(
-        catalog_of(server("npx", "context7-mcp@1.2.0")), catalog_of(server("npx", "other9-mcp@latest"))
-    ).changes
+    [change] = report_on(server("npx", "context7-mcp@1.2.0"), server("npx", "other9-mcp@latest")).changes
     assert [(one.before, one.after) for one in change.widens] == [("npx context7-mcp@1.2.0", "npx other9-mcp@latest")]
 
 

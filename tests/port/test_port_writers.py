@@ -4,7 +4,8 @@ import pytest
 from support import catalog_of
 
 from catalog.port.definition import KINDS, Definition, Piece, ToolGrant
-from catalog.port.host_files import TARGETS, write
+from catalog.port.host_files import TARGETS, files_of
+from catalog.port.host_fit import fit
 
 PROMPT = (
     Piece("text", 'Match \\d+ and """x""" in '),
@@ -20,7 +21,8 @@ PROMPT = (
 def test_a_host_loads_what_is_written_for_it(host, kind):
     tools = (ToolGrant(("read",)), ToolGrant(("shell",))) if kind == "agent" else None
     definition = Definition(kind=kind, name="Tide tables", description="Reads: tides", prompt=PROMPT, tools=tools)
-    fitted, files = write(definition, TARGETS[host])
+    fitted = fit(definition, TARGETS[host])
+    files = files_of(fitted)
     catalog = catalog_of({path: data.decode() for path, data in files.items()})
     (entry,) = [entry for entry in catalog.entries if entry.path == fitted.path]
     assert [finding.message for finding in catalog.findings if finding.severity != "note"] == []

@@ -3,7 +3,7 @@
 import pytest
 from support import agent, git, run, write
 
-from catalog.diff import base_catalog, compare
+from catalog.diff import baseline_for, compare
 from catalog.project import Project
 
 TIDES = ".claude/agents/tides.md"
@@ -153,7 +153,7 @@ def test_a_windows_clone_is_no_change(windows_clone):
         [],
     )
     project = Project.open(windows_clone)
-    built = compare(base_catalog(project, "HEAD"), project.analyze())  # as `build --base` does
+    built = compare(baseline_for(project, "HEAD"), project.analyze())  # as `build --base` does
     assert (built.changes, built.new_findings, built.fixed_findings, built.passed_over) == ((), (), (), ())
 
 

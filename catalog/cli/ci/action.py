@@ -60,12 +60,11 @@ def _page() -> int:
 
 
 def _site() -> int:
-    root = _root()
     base = _base(_project())
     out = Path(tempfile.mkdtemp(prefix="catalog-", dir=os.environ["RUNNER_TEMP"]), "site")
     address = [f"--site-url={url}"] if (url := _input("site-url")) else []
     hooks = ["--no-hooks"] if _is_for_pull_request() else []
-    if status := cli.run(["build", f"--out={out}", f"--base={base}", *address, *hooks, "--", str(root)]):
+    if status := cli.run(["build", f"--out={out}", f"--base={base}", *address, *hooks, "--", str(_root())]):
         return status
     _append("GITHUB_OUTPUT", f"path={out}")
     return 0
@@ -95,17 +94,8 @@ def _report() -> int:
         text += f" The pull request was at {code(pushed[:10])}."
     if artifact := _input("artifact-url"):
         text += f" {link('Download the site', artifact)}."
-    _publish(
-        text,
-        is_news=bool(
-            report.changes
-            or faults
-            or report.fixed_findings
-            or report.silenced
-            or report.config_changed
-            or report.passed_over
-        ),
-    )
+    news = report.changes, faults, report.fixed_findings, report.silenced, report.config_changed, report.passed_over
+    _publish(text, is_news=any(news))
     if reasons := failures(report, gates):
         terminal.say(github.remark("error", f"Failed on {series(reasons)}. The job's summary has the report."))
     return int(bool(reasons))
