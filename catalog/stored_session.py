@@ -5,6 +5,7 @@ It is a pickle, so it is read only from the user's own cache, and never from a f
 
 import contextlib
 import copyreg
+import gc
 import hashlib
 import os
 import pickle
@@ -38,6 +39,7 @@ def stored_session(cache: Path | None, root: Path, purpose: str) -> Iterator[Ses
         if session.results_made() >= WORTH_STORING:
             with contextlib.suppress(Exception):  # pickle raises many kinds
                 _store(session, file)
+        gc.freeze()  # only a command uses the cache, and it ends too soon for a search for cycles to pay
 
 
 def _load(file: Path) -> Session | None:

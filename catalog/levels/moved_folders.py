@@ -2,7 +2,8 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from catalog.model import Catalog, Finding, Reference
@@ -88,8 +89,16 @@ class _KnownPaths:
                 # A plugin holds whatever lies in its folder, wanted or not.
                 if reference.answer.target_path and not entry.placement.owns_scope:
                     self._users[reference.answer.target_path].add(entry.path or "")
-        self.paths = {*catalog.paths, *(folder for file in catalog.paths for folder in ancestors(file))}
-        self._folders_by_tail = _by_tail(self.paths)
+        folders = set(map(parent, catalog.paths))
+        self.paths = {*catalog.paths, *folders, *(above for folder in folders for above in ancestors(folder))}
+
+    @cached_property
+    def _folders_by_tail(self) -> Mapping[str, list[str]]:
+        folders = defaultdict(list)
+        for path in self.paths:
+            for folder in filter(None, ancestors(path)):
+                folders[path[len(folder) + 1 :]].append(folder)
+        return folders
 
     def empty_folder(self, path: str) -> str:
         """The topmost folder above a path that does not exist."""
@@ -111,11 +120,3 @@ class _KnownPaths:
     def _is_stranded(self, folder: str, tail: str) -> bool:
         """A moved file loses its users. One that is still used from outside its folder is somebody else's copy."""
         return all(user.startswith(f"{folder}/") for user in self._users.get(join(folder, tail), ()))
-
-
-def _by_tail(paths: Collection[str]) -> Mapping[str, list[str]]:
-    folders = defaultdict(list)
-    for path in paths:
-        for folder in filter(None, ancestors(path)):
-            folders[path[len(folder) + 1 :]].append(folder)
-    return folders

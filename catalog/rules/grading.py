@@ -8,7 +8,7 @@ from typing import cast
 
 from catalog import limits
 from catalog.config import Config, matches
-from catalog.model import Detail, Fault, Finding, Fix, KeyPath, Severity
+from catalog.model import Detail, Fault, Finding, Fix, KeyPath, Severity, Span
 from catalog.rules.lint import RULE_FAILED, internal_error
 from catalog.rules.parsing import INVALID_SYNTAX
 from catalog.rules.policy import POLICY
@@ -83,7 +83,8 @@ def _graded(findings: Iterable[Finding], graph: Graph, config: Config, rules: Ma
             fix = None
             yield internal_error(finding.path, error)
         fault = _for_publishing(finding, files)
-        excerpt, column = _excerpt(replace(finding, fault=fault), files, is_prompt=finding.path in prompts)
+        quoted = fault.detail.found if fault.quotes_found else None
+        excerpt, column = files.once(_excerpt, finding.path, finding.span, quoted, finding.path in prompts)
         category, entry = rules[finding.rule].category, finding.entry or owners.get(finding.path)
         yield replace(
             finding, fault=fault, category=category, entry=entry, excerpt=excerpt, excerpt_column=column, fix=fix
@@ -164,16 +165,16 @@ def _quotable_prompt(files: Files, path: str) -> str:
     return quotable_text(files, path, is_prompt=True)
 
 
-def _excerpt(finding: Finding, files: Files, *, is_prompt: bool) -> tuple[str, int]:
-    span = finding.span
+def _excerpt(files: Files, path: str, span: Span, quoted: str | None, is_prompt: bool) -> tuple[str, int]:
+    """`quoted` is what the finding's message repeats of the file."""
     if span.end == 0:
         return "", 1  # about the whole file
     line_start = span.start - span.column + 1
     start = line_start if span.column < _EXCERPT_LENGTH - 40 else span.start - 60
-    shown = files.once(_quotable_prompt if is_prompt else quotable_text, finding.path)
+    shown = files.once(_quotable_prompt if is_prompt else quotable_text, path)
     text = shown[start : start + _EXCERPT_LENGTH + 1]
-    fault = files.source(finding.path).text[span.start : span.end]
-    if finding.fault.quotes_found and fault.strip("\"'") == finding.detail.found:
+    fault = files.source(path).text[span.start : span.end]
+    if fault.strip("\"'") == quoted:
         text = text[: span.start - start] + fault + text[span.end - start :]  # the message has said it already
     text = text.partition("\n")[0]
     lead = "…" if start > line_start else ""

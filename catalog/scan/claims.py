@@ -87,10 +87,14 @@ def _offered_folders(files: Files, selection: Selection, dialects: Dialects) -> 
     endings = tuple(ending for host in dialects.hosts.values() for ending in host.plugins.marketplaces)
     for root, path in files_at(files, endings):
         if not selection.reason(path):
-            document = files.document(path)
-            for keys in document.items("plugins"):
-                source = document.text(*keys, "source") or document.text(*keys, "source", "path")
-                yield from (join(root, base, source) for base in ("", document.text("metadata", "pluginRoot")))
+            yield from files.once(_folders_in_marketplace, root, path)
+
+
+def _folders_in_marketplace(files: Files, root: str, path: str) -> list[str]:
+    document = files.document(path)
+    bases = "", document.text("metadata", "pluginRoot")
+    sources = (document.text(*at, "source") or document.text(*at, "source", "path") for at in document.items("plugins"))
+    return [join(root, base, source) for source in sources for base in bases]
 
 
 def _doubtful_litter(tree: Tree, dialects: Dialects) -> Iterator[Skipped]:

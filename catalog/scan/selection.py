@@ -59,6 +59,7 @@ class Selection:
         self._tops = {"", *(source.folder for source in config.open_sources)}
         self._left_out_folders = dict.fromkeys(self._tops, "")
         self._ignored_folders = dict.fromkeys(self._tops, "")
+        self._privacy: dict[str, str] = {}
         self._ignore_files = {parent(path): path for path in files.tree.named(".gitignore")}
 
     def reason(self, path: str) -> str:
@@ -75,6 +76,11 @@ class Selection:
 
     def privacy(self, path: str) -> str:
         """Why a file that is part of an entry is not for publishing; empty if it is."""
+        if path not in self._privacy:
+            self._privacy[path] = self._privacy_through_links(path)
+        return self._privacy[path]
+
+    def _privacy_through_links(self, path: str) -> str:
         real = self._files.whole_tree.real_path(path)
         # Skills are often linked from one tool's dot-folder into another's.
         if real != path and "/skills/" not in f"/{real}" and "/." in f"/{real}":

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from catalog.tree.paths import ancestors, parent
+from catalog.tree.paths import ancestors, basename, parent
 from catalog.tree.source_links import web_address
 
 LINK, SUBMODULE = "120000", "160000"  # file modes
@@ -126,11 +126,11 @@ class Indexes:
             folder = parent(folder)
         found = self._by_folder[folder]
         for folder in reversed(unknown):
-            place = self._root / folder
-            if not os.path.islink(place) and os.path.exists(place / ".git"):
-                found = Index(place), ""
+            place = f"{self._root}/{folder}"
+            if os.path.exists(f"{place}/.git") and not os.path.islink(place):
+                found = Index(Path(place)), ""
             elif found:
-                found = found[0], f"{found[1]}{place.name}/"
+                found = found[0], f"{found[1]}{basename(folder)}/"
             self._by_folder[folder] = found
         return (found[0], found[1] + path.rpartition("/")[2]) if found else None
 

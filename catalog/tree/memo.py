@@ -43,7 +43,8 @@ class Memo:
 
     def next_round(self) -> None:
         """The world may have changed. What the last round did not need is dropped."""
-        self._results = {key: result for key, result in self._results.items() if result.checked_in == self._round}
+        for key in [key for key, result in self._results.items() if result.checked_in != self._round]:
+            del self._results[key]
         self._round += 1
 
     def __getstate__(self) -> object:

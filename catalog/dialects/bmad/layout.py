@@ -86,7 +86,11 @@ def _is_root(files: Files, folder: str) -> bool:
     if name.startswith(".") and not {"tasks", "templates", "checklists", *PACK_MANIFESTS} & {*tree.children(folder)}:
         # Another host's folder can hold copies of agents; one of BMAD's own has resources, or is named as `root`.
         agents = [path for path in agents if f"\nroot: {name}" in files.source(path).text]
-    return any(not files.source(path).text.startswith("---") and holds_v4_agent(files, path) for path in agents)
+    return any(files.once(_is_headerless_v4_agent, path) for path in agents)
+
+
+def _is_headerless_v4_agent(files: Files, path: str) -> bool:
+    return not files.source(path).text.startswith("---") and holds_v4_agent(files, path)
 
 
 def _is_divided_core(files: Files, folder: str) -> bool:
