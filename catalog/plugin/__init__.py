@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("mkdocs.plugins.catalog")
 
 
-class Job(NamedTuple):
+class BuildJob(NamedTuple):
     """What one build is made from. `catalog build` hands it over; under MkDocs' own command, the plugin makes it."""
 
     project: Project
@@ -63,7 +63,7 @@ def _reported() -> Iterator[None]:
 
 
 class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
-    given: Job | None = None
+    given: BuildJob | None = None
     own_docs = True  # false where `catalog build` has put an empty folder in the place of `docs_dir`
     trusted = True  # false under `--no-hooks`
     summary: Sequence[str] = ()  # of what the last build made public
@@ -107,7 +107,7 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
             catalog = (self._watched or Watched()).current(self._project).catalog
         # MkDocs empties the site each time, so every page is composed, and remembering them would gain nothing.
         destination = Destination(Path(config.site_dir), self._project._replace(uses_cache=True).cache())
-        self._job = Job(self._project, catalog, destination, Workers(), Memos(), moved=self._moved)
+        self._job = BuildJob(self._project, catalog, destination, Workers(), Memos(), moved=self._moved)
         if sys.getfilesystemencoding() != "utf-8" and not "".join(e.path or "" for e in catalog.entries).isascii():
             log.warning("catalog: This locale garbles file names, and so changes URLs. Set PYTHONUTF8=1 for MkDocs.")
         log.info(
@@ -134,7 +134,7 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
                 job.report,
             )
             if job.moved:
-                self._site.redirects += job.moved.redirects(job.catalog, generated.taken(self._site, files))
+                self._site.redirects += job.moved.redirects(self._site.context, generated.taken(self._site, files))
             generated.register(self._site, files, config)
             self._site.write_pages(job.destination, job.workers, job.progress)
 
@@ -178,5 +178,5 @@ class CatalogPlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     def on_serve(self, server: "LiveReloadServer", config: MkDocsConfig, builder: Any) -> None:
         CatalogPlugin._watched = Watched()
         CatalogPlugin._moved = MovedPages()
-        CatalogPlugin._moved.remember(self._job.catalog)
+        CatalogPlugin._moved.remember(self._site.context)
         signal_edits(self._project, server.watch)

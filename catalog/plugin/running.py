@@ -17,7 +17,7 @@ from mkdocs.exceptions import Abort, BuildError, ConfigurationError, MkDocsExcep
 from mkdocs.utils.yaml import yaml_load
 
 from catalog.model import Catalog, CatalogError
-from catalog.plugin import CatalogPlugin, Job, without_hooks
+from catalog.plugin import BuildJob, CatalogPlugin, without_hooks
 from catalog.plugin.moved_pages import MovedPages
 from catalog.project import Project
 from catalog.scan import Progress
@@ -73,7 +73,7 @@ def build_site(
             plugin = next((plugin for plugin in config.plugins.values() if isinstance(plugin, CatalogPlugin)), None)
             if not plugin:
                 raise CatalogError(f"{project.config.file}: the catalog plugin is switched off. Remove `enabled`.")
-            plugin.given = Job(project, catalog, destination, workers, memos or Memos(), report, progress, moved)
+            plugin.given = BuildJob(project, catalog, destination, workers, memos or Memos(), report, progress, moved)
             plugin.own_docs = config.docs_dir != os.path.abspath(empty)
             plugin.trusted = hooks
             config.plugins.on_startup(command="build", dirty=False)

@@ -155,8 +155,8 @@ def test_serving_follows_edits_and_survives_broken_ones(tmp_path, command):
             time.sleep(0.1)
         pytest.fail(log.read_text())
 
-    def read(name):
-        url = f"http://127.0.0.1:{port}/entries/dot-claude/agents/{name}.html"
+    def read(name, folder="agents"):
+        url = f"http://127.0.0.1:{port}/entries/dot-claude/{folder}/{name}.html"
         try:
             return build_opener(ProxyHandler({})).open(url, timeout=60).read().decode()
         except HTTPError as error:
@@ -183,6 +183,12 @@ def test_serving_follows_edits_and_survives_broken_ones(tmp_path, command):
             (root / AGENT).with_stem("flood").rename(root / AGENT)
             shows("Sound again.")
             assert 'url=tides.html"' in read("flood")
+
+            skills = root / ".claude/skills"
+            write(skills, {"knots/SKILL.md": "---\ndescription: Ties knots.\n---\nTie.\n", "knots/guide.md": "Over."})
+            wait_for(lambda: "Over." in read("knots/guide", "skills"))
+            (skills / "knots").rename(skills / "bends")
+            wait_for(lambda: 'url=../bends/guide.html"' in read("knots/guide", "skills"))
         finally:
             server.terminate()
     assert "Traceback" not in log.read_text()
