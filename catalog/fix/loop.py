@@ -8,7 +8,7 @@ from typing import NamedTuple
 from catalog.config import Config
 from catalog.fix.verdict import Health
 from catalog.fixers.edits import splice
-from catalog.model import Catalog, Checkout, Edit, Finding, Fix
+from catalog.model import Catalog, Edit, Finding, Fix
 from catalog.session import analyze
 from catalog.tree.base import Tree
 from catalog.tree.overlay import OverlayTree
@@ -69,12 +69,6 @@ class ReadOnceTree(OverlayTree):
         if path not in self._seen:
             self._seen[path] = super().read_file(path)
         return self._seen[path]
-
-    def checkout_folder(self, path: str) -> str:
-        return self._base.checkout_folder(path)
-
-    def checkout(self, path: str) -> Checkout:
-        return self._base.checkout(path)
 
 
 class _Work:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from catalog.model import Checkout
 from catalog.tree.base import Listing, Tree
 
 
@@ -23,6 +24,12 @@ class OverlayTree(Tree):
 
     def is_tracked(self, path: str) -> bool:
         return self._base.is_tracked(path)
+
+    def checkout_folder(self, path: str) -> str:
+        return self._base.checkout_folder(path)
+
+    def checkout(self, path: str) -> Checkout:
+        return self._base.checkout(path)
 
 
 class MemoryTree(Tree):
