@@ -76,9 +76,9 @@ def seconds_until_served(command: Sequence[str | Path], cwd: Path, file: Path, u
     ) as server:
         try:
             assert server.stdout and server.stdout.readline().startswith(b"Serving")
-            for number in range(rounds):
+            for _ in range(rounds):
                 time.sleep(3)  # an author does not save again at once
-                sentence = f"This sentence was saved as number {number}."
+                sentence = f"This sentence was saved at {time.time_ns()}."  # the file may hold those of an earlier run
                 with file.open("a") as stream:
                     stream.write(f"\n{sentence}\n")
                 started = time.perf_counter()

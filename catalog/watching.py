@@ -75,11 +75,20 @@ def _stirrings(root: Path) -> threading.Event:
 
     class Handler(events.FileSystemEventHandler):
         def on_any_event(self, event: events.FileSystemEvent) -> None:
-            if event.event_type in ("created", "deleted", "modified", "moved"):
-                stirred.set()
+            stirred.set()
 
+    # Without this list, every file that a rebuild opens would be told of too.
+    changes: list[type[events.FileSystemEvent]] = [
+        events.FileCreatedEvent,
+        events.FileModifiedEvent,
+        events.FileMovedEvent,
+        events.FileDeletedEvent,
+        events.DirCreatedEvent,
+        events.DirMovedEvent,
+        events.DirDeletedEvent,
+    ]
     observer = Observer()
-    observer.schedule(Handler(), str(root.resolve()), recursive=True)
+    observer.schedule(Handler(), str(root.resolve()), recursive=True, event_filter=changes)
     with contextlib.suppress(OSError):  # the system limits how many folders are watched
         observer.start()
     return stirred

@@ -21,6 +21,9 @@ class Move(NamedTuple):
 
 def moves(findings: Sequence[Finding], catalog: Catalog) -> dict[int, Move]:
     """By the finding's index, for those that a folder explains."""
+    absent = {at: finding for at, finding in enumerate(findings) if finding.fault.variant == "absent"}
+    if len(absent) < LEAST_MISSES:
+        return {}
     # By its text too: a finding hides the password of an address, and a folder's name must not give that away.
     missing = {
         (reference.path or entry.path, reference.span.start, reference.text): reference
@@ -30,9 +33,8 @@ def moves(findings: Sequence[Finding], catalog: Catalog) -> dict[int, Move]:
     }
     misses = {
         at: miss
-        for at, finding in enumerate(findings)
-        if finding.fault.variant == "absent"
-        and (miss := missing.get((finding.path, finding.span.start, finding.detail.found)))
+        for at, finding in absent.items()
+        if (miss := missing.get((finding.path, finding.span.start, finding.detail.found)))
     }
     if len(misses) < LEAST_MISSES:
         return {}
