@@ -6,7 +6,9 @@ import click
 from catalog.cli import lookup, roots, terminal
 from catalog.cli.filtering import filter_options
 from catalog.discovery.filter_values import check_filters
-from catalog.levels import Context, unused_and_copies
+from catalog.levels import Context
+from catalog.levels.copy_groups import copy_groups
+from catalog.levels.unused import unused_entries
 from catalog.model import Entry
 from catalog.reports import json_output, text
 from catalog.search.filters import Filters
@@ -28,7 +30,7 @@ def command(root: Path, output: str, filters: Filters, unused: bool, copies: boo
     with lookup.named():
         check_filters(filters, catalog)
     context = Context(catalog)
-    entries = list(filter(filters.admits, unused_and_copies.unused(catalog) if unused else catalog.entries))
+    entries = list(filter(filters.admits, unused_entries(catalog) if unused else catalog.entries))
     if copies:
         _say_copies(entries, context, output)
     elif output == "json":
@@ -47,7 +49,5 @@ def command(root: Path, output: str, filters: Filters, unused: bool, copies: boo
 def _say_copies(entries: Sequence[Entry], context: Context, output: str) -> None:
     """A group is given whole if it has one of the entries."""
     wanted = {entry.id for entry in entries}
-    groups = [
-        group for group in unused_and_copies.copy_groups(context) if any(one.id in wanted for one in group.entries)
-    ]
+    groups = [group for group in copy_groups(context) if any(one.id in wanted for one in group.entries)]
     terminal.say(json_output.dumps(json_output.copies(context, groups)) if output == "json" else text.copies(groups))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from catalog.levels.context import Context
+from catalog.levels.copy_groups import CopyGroup
 from catalog.levels.recent_commits import date_of
-from catalog.levels.unused_and_copies import CopyGroup
 from catalog.model import Access, Commit, Entry, Finding, Reach, Skipped, without_repeats
 from catalog.text.cost import cost
 

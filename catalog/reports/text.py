@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from click import style
 
 from catalog.levels.access import in_brief
+from catalog.levels.copy_groups import CopyGroup
 from catalog.levels.grouping import SHOWN, Group, file_count, grouped
-from catalog.levels.unused_and_copies import CopyGroup
 from catalog.model import SEVERITIES, Catalog, Entry, Finding, Severity, Skipped
 from catalog.syntax.invisible import by_number
 from catalog.text.wording import counted, kind_counts, kind_rank, noun, series, severity_counts

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from catalog.diff.fields import masked_prompt
 from catalog.diff.lines import LinePair, Version, side_by_side
-from catalog.levels import Context, unused_and_copies
+from catalog.levels import Context
 from catalog.levels.blocks import Link
+from catalog.levels.copy_groups import CopyGroup, copy_groups
+from catalog.levels.unused import unused_entries
 from catalog.model import Entry
 from catalog.site.overview import Row
 from catalog.site.pages import COPIES, HEALTH, UNUSED, Page, paginated
@@ -37,11 +39,11 @@ class Copies(NamedTuple):
 
 
 def upkeep_pages(context: Context, listed: Sequence[Row]) -> Iterator[Page]:
-    unused = {entry.id for entry in unused_and_copies.unused(context.catalog)}
+    unused = {entry.id for entry in unused_entries(context.catalog)}
     for url, part, pager in paginated(UNUSED, [row for row in listed if row.id in unused], _ROWS):
         yield Page(url, "Unused entries", "unused", {"rows": part, "pager": pager}, HEALTH)
 
-    groups = unused_and_copies.copy_groups(context)
+    groups = copy_groups(context)
     shown, room = [], _MOST_DIFFS
     for group in groups:
         shown.append(_copies(group, min(room, _DIFFS_IN_A_GROUP)))
@@ -51,7 +53,7 @@ def upkeep_pages(context: Context, listed: Sequence[Row]) -> Iterator[Page]:
         yield Page(url, "Copies", "copies", {"groups": part, "pager": pager, "drifted": drifted}, HEALTH)
 
 
-def _copies(group: unused_and_copies.CopyGroup, most_diffs: int) -> Copies:
+def _copies(group: CopyGroup, most_diffs: int) -> Copies:
     first = group.first
     versions: dict[str, Entry] = {}
     for member in group.others:

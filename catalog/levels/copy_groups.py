@@ -1,4 +1,4 @@
-"""What a maintainer may want to remove or merge: entries that nothing uses, and groups of copies."""
+"""What a maintainer may want to merge: groups of copies, and how each differs from its group's first."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from catalog.graph.copies import families
 from catalog.levels.context import Context
-from catalog.model import Catalog, Entry
+from catalog.model import Entry
 
 
 class GroupedCopy(NamedTuple):
@@ -46,19 +46,6 @@ class CopyGroup(NamedTuple):
     @property
     def state(self) -> str:
         return ("identical" if self.is_identical else "drifted") + (", between sources" if self.spans_sources else "")
-
-
-def unused(catalog: Catalog) -> list[Entry]:
-    """Those that no entry refers to and no host loads where they lie."""
-    return [entry for entry in catalog.entries if entry.path and not _is_used(entry, catalog)]
-
-
-def _is_used(entry: Entry, catalog: Catalog) -> bool:
-    users = catalog.used_by.get(entry.id, ())
-    if entry.placement.resource:  # no host loads it unasked, and its pack lists it whether or not it has a use
-        return not all(catalog.by_id[user].placement.owns_scope for user in users)
-    is_starting_point = entry.usage.main or entry.kind in ("plugin", "marketplace", "team")
-    return bool(users or entry.placement.hosts or is_starting_point)
 
 
 def copy_groups(context: Context) -> list[CopyGroup]:
