@@ -21,6 +21,7 @@ _TOOL_NAME = r"[a-z]+(?:_[a-z]+)+|(?:[A-Z][a-z]+){2,}|\w+(?=`? tool\b)"
 _PROGRAMS = re.compile(
     r"(?:git|gh|npm|npx|pnpm|yarn|make|cargo|go|pytest|ruff|docker|kubectl|ls|cat|grep|awk|sed|jq|df|du|ps|\./\S+)(?: |$)"
 )
+_ADJECTIVE_FIRST = re.compile(r"\w+ (?:an? \S+,|(?:an? )?\w{3,}(?:al|ive|ous|ble|ful)(?:,| and ))")
 _CONCRETE_WORDS = 3
 
 
@@ -47,7 +48,8 @@ class _Vocabulary:
         return next((rule for rule in self.rules if rule.verb.match(clause) and rule.rest.search(clause)), None)
 
 
-def needs(action: str) -> Needs:
+def needs(action: str, *, split: bool = False) -> Needs:
+    """`split` says that other actions were already split off, so what follows its object is more of the object."""
     text = unicodedata.normalize("NFC", action).replace("’", "'")
     vocabulary = _vocabulary_for(text)
     # Quoted text and file names are things, whatever words they hold.
@@ -63,11 +65,14 @@ def needs(action: str) -> Needs:
         purpose = re.sub(rf"^{vocabulary.words['tool_markers']} (?:\S+ ){{1,3}}?to ", "", lowered)
         # In "convert old, slow or unused code", the object comes after the commas.
         with_object = lowered + plain.partition(clause)[2].lower()
-        rule = next(filter(None, map(vocabulary.rule_for, (lowered, purpose, with_object))), None)
+        readings = (with_object,) if _ADJECTIVE_FIRST.match(with_object) else (lowered, purpose, with_object)
+        rule = next(filter(None, map(vocabulary.rule_for, readings)), None)
         known.append(bool(rule))
         if rule:
             named = "<file>" in clause and "read" in rule.roles
             roles += [role for role in rule.roles if not (named and role == "list")]
+        if split and " " in clause:
+            break
     # In "escalate each gap and report it", the known verb says nothing of what the first one needs.
     understood = bool(roles or any(known[:1]) or re.match(rf"(?:\w+ )?{vocabulary.words['negations']}", text.lower()))
     return Needs(tuple(dict.fromkeys(roles)), tuple(tools), understood)
@@ -152,9 +157,9 @@ def _vocabulary(spell: Callable[[str], str]) -> _Vocabulary:
         for rule in texts["rules"]:
             verbs = [form for verb in spell(rule["verbs"]).split(",") for form in _forms(verb.strip(), endings)]
             rules.append(
-                _VerbRule(re.compile(_any_of(verbs)), re.compile(spell(rule.get("with", ""))), (*rule["roles"],))
+                _VerbRule(re.compile(any_of(verbs)), re.compile(spell(rule.get("with", ""))), (*rule["roles"],))
             )
-    return _Vocabulary(rules, {key: _any_of(listed) for key, listed in words.items()})
+    return _Vocabulary(rules, {key: any_of(listed) for key, listed in words.items()})
 
 
 def _forms(verb: str, endings: Mapping[str, Sequence[str]]) -> Iterator[str]:
@@ -167,6 +172,6 @@ def _forms(verb: str, endings: Mapping[str, Sequence[str]]) -> Iterator[str]:
         yield f"{head}{head[-1]}ing{space}{tail}"
 
 
-def _any_of(words: Iterable[str]) -> str:
+def any_of(words: Iterable[str]) -> str:
     longest_first = sorted((word.strip() for word in words), key=len, reverse=True)
     return rf"(?:(?<![\w-])(?:{'|'.join(map(re.escape, longest_first))})(?![\w'-]))"

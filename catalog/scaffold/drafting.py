@@ -10,7 +10,8 @@ from catalog.port.serializing import yaml_value
 from catalog.port.tool_mapping import tool_for
 from catalog.scaffold import markdown_text
 from catalog.scaffold.action_needs import is_vague
-from catalog.scaffold.description_actions import Job, job_of
+from catalog.scaffold.description_actions import job_of
+from catalog.scaffold.description_needs import JobNeeds, job_needs
 from catalog.scaffold.escaping import Escaper, with_tool_names
 from catalog.scaffold.grants import GUESSED, Ask, Grants, Reason
 from catalog.scaffold.host_file import host_file, marked
@@ -44,8 +45,9 @@ def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None,
     prose = Escaper(form)
     context = gather_inputs(wanted, form, prose, tree)
     job = job_of(wanted.description)
+    needed = job_needs(job)
     grants = Grants(starter, form, ask)
-    understood = _earn_tools(grants, wanted, job, context)
+    understood = _earn_tools(grants, wanted, needed, context)
     vague = is_vague([wanted.description, *context.steps]) or not (understood or context.steps or job.steps)
     notes = [Note("vague")] if vague else []
     summary = wanted.description
@@ -90,7 +92,7 @@ def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None,
         abilities={
             tool: ABILITIES.get(grants.table[tool].role if tool in grants.table else tool) for tool in grants.reasons
         },
-        read_only=job.read_only and not wanted.actions and not wanted.tools,
+        read_only=needed.read_only and not wanted.actions and not wanted.tools,
         vague=vague,
         review_note=_REVIEW_NOTE,
     )
@@ -109,7 +111,7 @@ def _title(wanted: Requirements) -> str:
     return " ".join(spelt.get(word) or (word.upper() if word in _INITIALS else word.capitalize()) for word in words)
 
 
-def _earn_tools(grants: Grants, wanted: Requirements, job: Job, context: PromptInputs) -> bool:
+def _earn_tools(grants: Grants, wanted: Requirements, job: JobNeeds, context: PromptInputs) -> bool:
     """Returns whether anything said what it needs."""
     form = grants.form
     for name in filter(None, wanted.tools):

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from catalog.dialects.detection import DIALECTS
 from catalog.dialects.kit.tools import counterpart
 from catalog.port.tool_mapping import tool_for
-from catalog.scaffold.action_needs import needs
-from catalog.scaffold.description_actions import Job, hint_of, is_onlooker, title_roles
+from catalog.scaffold.action_needs import Needs, needs
+from catalog.scaffold.description_needs import JobNeeds
 from catalog.scaffold.languages import Note
 from catalog.scaffold.starters import Form, Starter, starters
 
 ASKED_FOR = Note("asked_for")
 GUESSED = Note("guessed")
-_CHANGING = ("create", "edit")
+ANSWERED = Note("answered")
 Ask = Callable[[str], Sequence[str]]  # from an action that is not understood to the roles that the user gives it
-Reason = str | Note  # an action, or one of the two above
+Reason = str | Note  # an action, or one of the three above
 
 
 @dataclass
@@ -24,7 +24,6 @@ class Grants:
     starter: Starter
     form: Form
     ask: Ask | None = None
-    withheld: Sequence[str] = ()  # roles that the description rules out
     reasons: dict[str, list[Reason]] = field(default_factory=dict)  # by tool, in the order earned
     renamed: dict[str, str] = field(default_factory=dict)  # a wrong name in an action, to the host's own
     toolless: list[str] = field(default_factory=list)  # actions that need no tool
@@ -35,24 +34,24 @@ class Grants:
 
     def for_actions(self, actions: Sequence[str]) -> bool:
         """Whether any of them was understood."""
-        return any(list(map(self._for_action, actions)))
+        return any(list(map(self._for_action, actions, map(needs, actions))))
 
-    def for_job(self, job: Job, description: str) -> bool:
+    def for_job(self, job: JobNeeds, description: str) -> bool:
         """Whether any of the description was understood."""
-        self.withheld = _CHANGING if job.read_only else ()
-        implied = title_roles(job.title)
-        self.for_roles([role for role in implied if not (job.read_only and role == "shell")], job.title)
-        understood = self.for_actions(job.actions or (() if implied else (description,)))
+        understood = [self._for_action(words, needed) for words, needed in job.found]
         # What is written into a project has to fit what is there.
-        for action in job.actions:
-            if "create" in needs(action).roles:
-                self.for_roles(("read", "list"), action)
-        if self.form.limits_tools and not (job.read_only or is_onlooker(job.title)):
-            self._tell_doubts(job)
-        return understood or bool(implied)
+        for words, needed in job.found:
+            if "create" in needed.roles:
+                self.for_roles(("read", "list"), words)
+        if job.doubts and self.form.limits_tools:
+            if not self.ask:
+                self.notes += [Note("unsure", {"word": word, "role": power}) for word, power in job.doubts]
+            elif all(needed.understood for _, needed in job.found):  # or else the user has just been asked
+                self.for_roles(self.ask(description), ANSWERED)
+        return any(understood)
 
     def for_roles(self, roles: Sequence[str], reason: Reason) -> None:
-        for tool in filter(None, (self._tool_for(role) for role in roles if role not in self.withheld)):
+        for tool in filter(None, map(self._tool_for, roles)):
             self._earn(tool, reason)
 
     def by_name(self, given: str) -> None:
@@ -71,13 +70,7 @@ class Grants:
         elif reason not in self.reasons.setdefault(tool, []):
             self.reasons[tool].append(reason)
 
-    def _tell_doubts(self, job: Job) -> None:
-        for role, enough in (("edit", _CHANGING), ("shell", ("shell",))):
-            if self.reasons.keys().isdisjoint(map(self._tool_for, enough)) and (word := hint_of(role, job)):
-                self.notes.append(Note("unsure", {"word": word, "role": role}))
-
-    def _for_action(self, action: str) -> bool:
-        needed = needs(action)
+    def _for_action(self, action: str, needed: Needs) -> bool:
         named = {given: tool for given in needed.tools if (tool := self._same(given))}
         for given, tool in named.items():
             self._earn(tool, action)

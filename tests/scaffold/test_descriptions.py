@@ -63,6 +63,33 @@ def test_a_description_becomes_steps_only_where_they_say_all_of_it(description, 
         ("Simplifies modules while keeping the tests green.", "read write shell"),
         ("Use when fixing typos. Requires a path.", "read write"),
         ('Use when the user says "fix the typos".', "read write"),
+        # A title: its last known word decides, and a bare "specialist" works in the field.
+        ("Harbour map specialist for React and Leaflet.", "read write"),
+        ("Expert on maritime law.", "read"),
+        ("Senior planning specialist for berths and refactoring.", "read"),
+        ("Documentation and style reviewer enforcing TDD.", "read"),
+        ("Research writer for the harbour board.", "read write"),
+        ("Build, lint and type error resolution specialist.", "read write shell"),
+        ("Penetration tester for the berth portal.", "read shell"),
+        ("Security engineer. Audits the login code.", "read"),
+        ("Berth specialist. Explains the booking code.", "read"),
+        ("Create agent files from the templates.", "read write"),
+        # Side mentions count unless the main clause only looks.
+        ("Use when creating tide tables. Follows the house style.", "read write"),
+        ("Use when creating tide tables. Reviews them for gaps.", "read"),
+        ("Harbour architect. Use when planning a berth, or refactoring the quay.", "read"),
+        ("Use for berth schema migrations and debugging.", "read write shell"),
+        ("Use for berth reviews, change control and audits.", "read"),
+        ("Reviews migrations, documentation and deployments.", "read"),
+        ("Audits each library for leaks and update risk.", "read"),
+        ("Runs a slow, careful review of the berth code.", "read"),
+        ("Checks the open tickets using the gh CLI.", "read shell"),
+        # An onlooker's own actions do count.
+        ("Reviews the changes, then writes and runs tests.", "read write shell"),
+        ("Berth auditor. Generates a scorecard.", "read"),
+        ("Berth auditor. Writes reports to audits/berths/.", "read write"),
+        ("Use when reviewing a log — writes its findings to a file.", "read write"),
+        ("Tide helper for schema migrations. Never modifies code.", "read"),
     ],
 )
 def test_a_description_earns_what_it_calls_for(tmp_path, description, held):
@@ -88,7 +115,9 @@ def test_away_from_a_terminal_an_unknown_action_is_told_and_not_forbidden(tmp_pa
     ("description", "doubts"),
     [
         ("Designs the berth schema.", [("Designs", "changing files")]),
-        ("Fixes typos. Use when the build fails.", [("build", "a shell")]),
+        ("Fixes typos in the Terraform modules.", [("Terraform", "a shell")]),
+        ("Reviews the design of the tests and builds.", []),
+        ("Read-only helper that fixes typos.", [("Fix typos", "changing files")]),
         ("Reviews code for leaks. Never runs tests.", []),
         ("Read-only reviewer of the tests and their design.", []),
         (UPGRADER, []),
@@ -96,7 +125,7 @@ def test_away_from_a_terminal_an_unknown_action_is_told_and_not_forbidden(tmp_pa
 )
 def test_a_word_that_may_call_for_a_tool_that_was_not_earned_is_told(tmp_path, description, doubts):
     told = " ".join(agent(tmp_path, description)[2].out.split())
-    assert re.findall(r'not known whether "(\w+)" in the description calls for ([\w ]+),', told) == doubts
+    assert re.findall(r'not known whether "([\w ]+)" in the description calls for ([\w ]+),', told) == doubts
 
 
 def test_at_a_terminal_an_unknown_action_is_asked_about(tmp_path, monkeypatch):
@@ -106,6 +135,32 @@ def test_at_a_terminal_an_unknown_action_is_asked_about(tmp_path, monkeypatch):
     assert held == {"read", "write", "shell"}
     assert told.err.count('What does "Escalate each gap" need?') == 2
     assert "not known" not in told.out
+
+
+def test_at_a_terminal_a_doubt_is_one_question(tmp_path, monkeypatch):
+    monkeypatch.setattr(new_command, "_at_terminal", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("write\n"))
+    held, _, told = agent(tmp_path, "Designs the Terraform modules.")
+    assert held == {"read", "write"}
+    assert told.err.count("What does") == 1
+    assert "your answer" in told.out
+    assert "not known" not in told.out
+
+
+@pytest.mark.parametrize(
+    ("description", "writes", "forbidden"),
+    [
+        ("Reviews the berth code. Does not edit files.", False, True),
+        ("Read-only reviewer. Saves its findings to review.md.", True, False),
+        ("Adds a read-only mode to the berth service.", True, False),
+        ("Writes tests. Never edits files outside tests/.", True, False),
+        ("Refactors modules without changing anything that callers see.", True, False),
+        ("Read-only helper that fixes typos.", False, False),
+    ],
+)
+def test_changes_are_forbidden_only_where_no_action_makes_one(tmp_path, description, writes, forbidden):
+    held, text, _ = agent(tmp_path, description)
+    assert ("write" in held, "Do not create" in text) == (writes, forbidden)
 
 
 def test_vietnamese_stands_in_one_marked_section_of_an_english_prompt(tmp_path):

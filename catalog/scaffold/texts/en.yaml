@@ -19,6 +19,7 @@ report:
   no_list: "Tools: this {{ type }} has no tool list, and works with the tools of the session."
   needs_none: (no tool)
   asked_for: asked for by name
+  answered: your answer
   guessed: a guess, since no action says what it needs
   note: Note
 
@@ -97,7 +98,8 @@ words:
   tool_markers: use, uses, using, call, with, via
   # After "and", a verb before one of these is a noun: "read the test and build logs".
   noun_tails: log, logs, result, results, history, notes, output, report, reports, scripts, steps, count, counts, times,
-    status, messages, coverage, requests, errors, failures, cases, config, settings, of, in, for, from, that, since
+    status, messages, coverage, order, control, management, verification, risk, risks, impact, scope,
+    quality, strategy, plans, readiness, patterns, pipelines, time, size, process, needed, required, requests, errors, failures, cases, config, settings, of, in, for, from, that, since
   # They add nothing to a request, and no shell command holds them.
   empty: a, an, the, and, or, to, of, in, on, for, with, it, me, my, is, that, this, when, if, then, after, before, do, does,
     help, helps, helper, stuff, thing, things, something, anything, everything, whatever, some, various, useful, general, etc
@@ -109,8 +111,8 @@ rules:
     with: '^\w+ (?:(?:\w+ly|first|last|once) )?(?:in|as|at|before|after|during|alongside|when|if|(?:every|each) (?:round|time|turn))\b(?!.*(?:shell|terminal|docker|container|sandbox|…))'
     roles: []
   # What is made here is a thought, whatever the verb.
-  - verbs: build, develop, create, generate, produce, refine, maintain, execute
-    with: '^\w+ (?:(?!(?:of|for|from|to|in|on|with|that) )\S+ ){0,3}(?:strateg(?:y|ies)|(?<!test )scenarios|hypothes[ie]s|roadmaps?|forecasts?|questions|options|alternatives|estimates?|analys[ie]s|critiques?|consensus|guidance)\b(?!.*(?:files?\b|<file>))'
+  - verbs: build, develop, create, generate, produce, refine, maintain, execute, add
+    with: '^\w+ (?:(?!(?:of|for|from|to|in|on|with|that|by) )\S+ ){0,4}(?:ideas|blueprints?|understanding|coherence|awareness|context|trust|confidence|strateg(?:y|ies)|(?<!test )scenarios|hypothes[ie]s|roadmaps?|forecasts?|questions|options|alternatives|estimates?|analys[ie]s|critiques?|consensus|guidance)\b(?!.*(?:files?\b|<file>))'
     roles: [read, list]
   - {verbs: resolve, with: '^\w+ (?:\S+ ){0,2}(?:conflicts between|symbols?|references|ambiguit\w+|questions|disputes|disagreements)\b', roles: [read, list]}
   - {verbs: "address, resolve", with: '\b(?:pr|pull request|review) (?:comments|feedback|threads)\b', roles: [read, edit, shell]}
@@ -130,8 +132,9 @@ rules:
     with: '^\w+ (?:\S+ ){0,4}(?:tests$|(?:failing|flaky|broken) (?:\S+ )?(?:tests?|builds?)|(?:build|test|ci|lint|type|compil\w+) (?:errors?|failures?)|conflicts?)\b'
     roles: [read, search, edit, shell]
   - {verbs: "pull, tail, query, inspect, check, monitor", with: '\b(?:production|cluster|pods?|containers?|database)\b(?! (?:code|schema|design))', roles: [read, shell]}
+  - {verbs: "make, perform, execute", with: '^\w+ (?:\S+ ){0,3}(?:changes|edits|fixes|refactor\w+|cleanups?)\b', roles: [read, edit]}
   - {verbs: "execute, carry out", with: '\b(?:plans?|implementation|stor(?:y|ies)|tasks?)\b', roles: [read, list, edit, create, shell]}
-  - {verbs: "run, execute, perform, conduct, do", with: '^\w+ (?:(?!to )\S+ ){0,4}(?:reviews?|audits?|research|search|checklist|assessments?|analys[ie]s)\b(?! tools)', roles: [read, list, search]}
+  - {verbs: "run, execute, perform, conduct, do", with: '^(?!.*\b(?:tests?|lint\w*|builds?|scripts?|commands?|tools|npm|static)\b)\w+ (?:(?!to )\S+ ){0,6}\W?(?:reviews?|audits?|research|search|checklists?|assessments?|analys[ie]s|lens|qa|critique|interviews?|rubric)\b', roles: [read, list, search]}
   - verbs: search, look, find, research, check, query, browse
     with: 'the web(?! (?:app|server|folder|dir|ui|client|front|service|code))|^\w+ web$|web for|internet|online|google'
     roles: [web-search]
@@ -146,18 +149,18 @@ rules:
   - {verbs: compile, with: '\b(?:list|report|summary|table)\b', roles: []}
   - {verbs: "run, execute, launch, install, compile, deploy, commit, push, rebase, restart, lint, benchmark, profile, provision, reproduce, bisect, ship, publish, release, re-run, rerun, roll back, revert, containerize, containerise, back up, troubleshoot, debug", roles: [shell]}
   - {verbs: "shell, bash", with: '^\w+(?: commands?| access)?$', roles: [shell]}
-  - {verbs: test, with: '\b(?:code|changes?|project|app|build|fix|it|them|apis?|endpoints?|applications?|features?)\b|^testing$', roles: [shell]}
+  - {verbs: test, with: '\b(?:code|changes?|project|app|build|fix|it|them|apis?|endpoints?|applications?|features?)\b|^testing$|^test (?:and|the)\b|deployments?\b', roles: [shell]}
   - {verbs: "use, call", with: '\b(?:shell|terminal|bash|command line|git|npm|docker|curl)\b', roles: [shell]}
   - {verbs: "build, start, stop", with: '\b(?:project|app|image|package|site|server|service|container)s?$', roles: [shell]}
-  - verbs: delete, remove, move, rename, copy
+  - verbs: delete, remove, move, rename, copy, clean up, prune
     with: '^\w+ (?:(?!from |in |of )\S+ ){0,3}(?:files?|folders?|director(?:y|ies)|branch(?:es)?)\b(?! (?:header|name|path))'
     roles: [shell]
   - verbs: get, show, read, check, inspect, list, look, review, summarise, summarize, analyse, analyze
     with: '\bgit (?:diff|log|status|blame|history)|\bstaged\b|\b(?:recent|last|latest) commits?\b'
     roles: [shell]
   - {verbs: "keep, track, maintain, update, write, make, create", with: '\bto-?do list|task list|progress$', roles: [todo]}
-  - verbs: write, create, generate, produce, make, output, draft, export, put
-    with: '\b(?:to|into|in|as) (?:\S+ ){0,3}(?:files?|disk|folder|<file>)|^\w+ (?:(?!of |for |about |on |from )\S+ ){0,3}(?:files?\b|<file>)'
+  - verbs: write, create, generate, produce, make, output, emit, draft, export, put, turn, convert, log, capture, deliver
+    with: '\b(?:to|into|in|as|at|under) (?:\S+ ){0,3}(?:files?|disk|folder|directory|<file>|\S+\w/(?!\w))|^\w+ (?:(?!of |for |about |on |from )\S+ ){0,3}(?:files?\b|<file>|\S+\.md\b)'
     roles: [create]
   - verbs: write, generate, produce, give
     with: '\b(?:summary|overview|report|review) (?:of|on) .*(?:files?|code|project|logs?|<file>)'
@@ -166,19 +169,22 @@ rules:
     with: '^\w+ (?:\S+ ){0,3}(?:summary|summaries|answers?|reply|explanations?|overview|list|table|messages?|suggestions?|recommendations?|findings|feedback|verdicts?|ideas|insights|assessments?|hypotheses|understanding)\b(?! (?:to|in) )'
     roles: []
   - {verbs: "write, generate, produce, create, build", with: '^\w+ (?:\S+ ){0,3}(?:reports?|reviews?|plans?)\b(?! (?:to|in|under) )', roles: []}
-  - {verbs: "write, create, generate, add, produce, draft, author, maintain", with: '\b(?:tests?|code|docs|documentation|readmes?|docstrings?|changelog|guides?|artifacts)\b', roles: [read, list, create, edit]}
-  - {verbs: "create, write, save, generate, scaffold, export, store, author, persist, record", roles: [create]}
-  - {verbs: "implement, develop, build, set up, configure, integrate, automate, port, bootstrap", roles: [read, list, edit, create, shell]}
+  - {verbs: "write, create, generate, add, produce, deliver, draft, author, maintain, own, manage", with: '^\w+ (?:(?!(?:on|about|of|from|for|with) )\S+ ){0,6}(?:tests?|code|docs|documents?|documentation|readmes?|docstrings?|changelogs?|guides?|artifacts|scripts?|components?|uis?|schemas?|configurations?|prds?|adrs?|spec(?:ification)?s?)\b(?![ -](?:review|quality|analysis|plan|strateg|suggest|example))', roles: [read, list, create, edit]}
+  - {verbs: "create, write, save, generate, regenerate, craft, compose, scaffold, export, store, author, persist, record", roles: [create]}
+  - {verbs: "implement, develop, build, rebuild, set up, automate, port, bootstrap", roles: [read, list, edit, create, shell]}
+  - {verbs: "configure, integrate, wire", roles: [read, list, edit, create]}
   - {verbs: "translate, convert, transform, localise, localize", with: '\b(?:files?|docs|documentation|readme|code|components?|modules?|tests)\b|<file>', roles: [read, list, create, edit]}
   - verbs: edit, fix, correct, rewrite, improve, remove, replace, reformat
     with: '^(?!.*(?:file|code)).*\b(?:the input|(?:given|pasted) text|sentence|paragraph|(?:the|my|your) (?:answer|reply|email))s?$'
     roles: []
   - {verbs: apply, with: '\b(?:guides?|guidelines|rules|checklist|criteria|standards|signals|heuristics|principles|methodolog\w+|frameworks?|techniques|thinking)\b', roles: []}
-  - {verbs: "improve, document, optimise, optimize, clean up, tidy", with: '\b(?:files?|code|codebase|readme|docs|functions?|apis?|quer(?:y|ies)|performance|coverage|prompts?|images?|builds?|modules?)\b', roles: [read, edit]}
+  - {verbs: "improve, enhance, document, optimise, optimize, clean up, tidy", with: '\b(?:files?|code|codebase|readme|docs|functions?|apis?|quer(?:y|ies)|performance|coverage|prompts?|images?|builds?|modules?)\b', roles: [read, edit]}
   - verbs: modify, edit, change, update, fix, mend, repair, correct, refactor, rewrite, replace, patch, rename, remove, delete,
       add, append, insert, reformat, apply, bump, migrate, upgrade, simplify, refine, restructure, modernise, modernize, remediate, resolve, harden, instrument,
-      revise, adjust, optimise, optimize, maintain, sync, annotate, clean up, prune
+      revise, adjust, extend, redesign, rework, reorganise, reorganize, tune, polish, customise, customize,
+      document, optimise, optimize, maintain, sync, annotate, clean up, prune
     roles: [read, edit]
+  - {verbs: keep, with: '\b(?:current|up.to.date|in sync|updated|consistent)\b', roles: [read, edit]}
   - {verbs: format, with: '\b(?:code|files?|source)\b', roles: [read, edit]}
   - {verbs: "find, locate", with: '^\w+ (?:\S+ ){0,3}files?\b(?! (?:that|which|with|containing))', roles: [find]}
   - {verbs: "search, grep, find, locate, look for, look up, scan, scanning", roles: [search, list]}
@@ -196,25 +202,78 @@ rules:
       suggest, recommend, propose, answer, reply, return, print, output, draft, rank, sort, group, classify, rate, score,
       decide, plan, calculate, convert, give, tell, flag, highlight, format, produce, present, estimate, think, advise, provide,
       prioritise, prioritize, brainstorm, teach, challenge, point out, categorise, categorize, outline, break down, synthesise, synthesize,
-      require, refuse, treat, skip, know, cover, follow, focus, specialise, specialize, preserve
+      require, refuse, treat, skip, know, cover, follow, focus, specialise, specialize, preserve, catch, surface, guide, mentor,
+      clarify, decompose, determine, discover, distill, route, define, enforce, receive, accept, emit, cite, track, prevent, weigh,
+      master, support, choose, collect, assign, consolidate
     roles: []
 
-# What a description implies when it opens with a title instead of a verb. The first pattern that fits decides.
+# What a title implies. An `onlooker` earns write and shell only by its own actions. A `planner` earns neither by its
+# title, but does by side mentions. An `operator` keeps its shell even if it only reports.
 titles:
-  - with: '\b(?:build|compil\w+|ci)\b.*\b(?:resolution|resolver|fixer)\b|\bconflict.resolution\b'
-    roles: [read, list, search, edit, shell]
-  - with: '\b(?:remediation|fixer|cleanup|refactor(?:ing|er)?|remover|simplifier)\b'
-    roles: [read, list, search, edit]
-  - with: '\b(?:review(?:er)?|audit(?:or)?|analy(?:st|[sz]er|sis)|advis[eo]r|guidance|consultant|critic|evaluator|verifier|validator|checker|research(?:er)?|explorer|plan(?:ner|ning)?|detection|reasoning|read.only)\b'
+  - kind: onlooker
+    words: review, reviews, reviewer, audit, audits, auditing, auditor, analyst, analyser, analyzer, analysis, advisor, adviser,
+      advisory, advice, guidance, consultant, critic, critique, evaluator, evaluation, assessment, verifier, verification,
+      validator, validation, checker, inspector, scanner, judge, research, researcher, explorer, exploration, investigator,
+      investigation, scout, finder, locator, search, discovery, detection, detector, plan, planner, planning, reasoning,
+      mentor, tutor, coach, advocate, strategist, orchestrator, coordinator, router, triage, governance, lookup, read only
     roles: [read, list, search]
-  - with: '\b(?:developer|development|engineer|engineering|programmer|coder|coding|implement(?:er|or|ation)|devops|builder|tester|testing|debugg(?:er|ing)|automation)\b'
+  - kind: planner
+    words: architect, architecture, strategy, manager, product, owner, lead, director, scrum, security, compliance, quality,
+      requirements, business, market, legal, risk, domain, subject matter, knowledge, ux, system design, threat, law, finance,
+      financial, marketing, sales, medical, policy, brainstorming
+    roles: [read, list, search]
+  - kind: maker
+    words: developer, development, dev, engineer, engineering, programmer, coder, coding, implementer, implementor,
+      implementation, devops, builder, automation, tdd, resolver, resolution
     roles: [read, list, search, edit, create, shell]
-  - with: '\b(?:writer|author|authoring|editor|generator|creator|documentation|documenter)\b'
+  - kind: maker
+    words: writer, writing, copywriter, author, authoring, editor, generator, creator, creation, documentation, documenter, scribe,
+      translator, maintainer, updater, scaffolder, curator
     roles: [read, list, search, edit, create]
-  - with: '\b(?:runner|executor|git|deployment)\b'
+  - kind: maker
+    words: remediation, fixer, cleanup, cleaner, refactor, refactoring, refactorer, remover, simplifier, optimizer,
+      optimization, optimisation, migration, modernization, formatter
+    roles: [read, list, search, edit]
+  - {kind: operator, words: "debugger, debugging, troubleshooter, troubleshooting, responder", roles: [read, list, search, edit, shell]}
+  - kind: operator
+    words: tester, testing, runner, executor, operator, operations, git, deployment, deployer, release, sre, diagnostician, profiler,
+      administrator
     roles: [read, list, shell]
 
-# Words that may call for a role. Where a description has one and the role was not earned, the report says so.
+description_words:
+  # With no object, only these are taken for things: "reads the tests and builds", but "finds, ranks and repairs".
+  nouns_too: tests, builds, changes, updates, fixes, patches, commits, releases, reports, reviews, plans, designs, records,
+    stores, exports, ports, profiles, benchmarks, deploys, runs, edits, upgrades, documents, checks, audits, files, lists, maps,
+    tags, labels, comments, outputs, queries, calls, flags, answers, formats, traces, views, scans, writes, reads, inserts, deletes,
+    refactors, rewrites, installs, restarts, pulls, merges, adds, drafts, scores, estimates, returns, measures, groups, uses
+  # With no word of `titles` beside it, such a title is of one who works in the field.
+  practitioners: specialist, expert, master, pro, work
+  neutral_verbs: follow, focus, specialise, specialize, cover, require, know, ensure, design, architect, preserve, apply, treat,
+    skip, do not, own, handle, manage, deliver, enforce, help, support, master, work, use, keep, load, receive, take, accept
+  judging_verbs: review, audit, evaluate, assess, critique, advise, judge, challenge
+  saving_verbs: write, save, store, persist, export, record, scaffold, author
+  # What an agent thinks or says, and does not make.
+  thoughts: plan, plans, planning, strategy, strategies, review, reviews, guidance, advice, decisions, analysis, audit, audits, risk,
+    risks, recommendations, approach, approaches, roadmap, roadmaps, options, questions, gaps, readiness, lookup, research,
+    blueprints, details, tasks, steps, status, proposals, suggestions, patterns, issues, context, history
+  programs: git, gh, npm, npx, pnpm, yarn, cargo, gradle, maven, pytest, jest, vitest, playwright, ruff, mypy, eslint, tsc, docker,
+    kubectl, helm, terraform, ansible, curl, ssh, bash, shell, cli, semgrep, codeql, lighthouse
+
+# Words that earn roles wherever they stand, unless the agent is an onlooker. <programs> stands for the list above.
+mentions:
+  - with: '\b(?:implement(?:ation|ing)|refactor(?:ing|s)|scaffolding|(?:schema changes|code generation)|(?<!during )(?<!normal )development|be (?:written|built|implemented|refactored|fixed|updated)|bug ?fix\w*|documentation|styling|(?:custom|modern|local|optim)i[sz]ation|configurations?|migrations?|(?<!branch )(?<!pr )creation|remediation|cleanup|maintenance)\b'
+    roles: [read, list, edit, create]
+  - with: '\b(?:debugging|profiling|benchmarking|(?<!recent )(?<!how )deployments?|(?:e2e|load|regression|integration) testing|tdd|test.driven|test execution|(?:tests?|builds?|ci) (?:fail(?:s|ures?|ing)?|pass(?:es)?)|failing (?:tests?|builds?)|(?:build|compil\w+) errors|git|commits|staged files|kubectl)\b|`<programs> [^`]*`|\b(?:a|an|one) (?:\S+ ){0,3}(?:pr|pull request)\b'
+    roles: [shell]
+  - with: '\b(?:using|via|through|with|to|wraps|drives) (?:the )?(?:\S+ ){0,2}cli\b|\bcli tools\b|\b(?:using|via|through) (?:the )?`?<programs>'
+    roles: [shell]
+    onlookers: true
+
+# Words that may call for a power. Where it was not earned, the user is asked or told.
 hints:
-  edit: '\b(?:(?:writ|creat|generat|updat|chang(?=ing)|migrat|optimi[sz]|styl(?=ing)|manag|handl)(?:e|es|ing|ion|ation)|(?:implement|fix|edit|refactor|build|design|document|maintain|draft)(?:s|es|ing|ation)?|owns|specialist|expert)\b'
-  shell: '\b(?:tests?|testing|builds?|lint\w*|git|commits?|prs?|pull requests?|ci|deploy\w*|benchmarks?|debug\w*|cli|npm|docker|kubectl|scripts?)\b'
+  onlookers:
+    write: '\b(?:writes|creates?|(?<=, )updating|(?:and|then) (?:updates|documents|fix|fixes))\b'
+    shell: '\b(?:test (?:commands|suites?)|executes?)\b|<programs>'
+  others:
+    write: '\b(?:(?:writ|creat|generat|updat|produc|manag|handl)(?:e|es|ing|ion)|(?:fix|edit|build|design|draft)(?:s|es|ing|er)?|owns|architect|setup|specialist|expert|work(?= in)|tester|testing)\b'
+    shell: '\b(?:test(?:ed|ing| suites?)|builds? (?:errors?|tools?|systems?)|lint\w*|ci|scripts?|monitor\w*)\b|<programs>'

@@ -18,6 +18,7 @@ report:
   no_list: "Công cụ: {{ type }} này không có danh sách riêng, mà dùng công cụ của phiên làm việc."
   needs_none: (không cần)
   asked_for: được yêu cầu đích danh
+  answered: theo câu trả lời của bạn
   guessed: phỏng đoán, vì không hành động nào nói rõ cần gì
   note: Lưu ý
 
