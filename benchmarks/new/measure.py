@@ -1,9 +1,9 @@
 """Whether `catalog new` grants what the descriptions of real agents call for. The manual's page on it has the method.
 
-    python benchmarks/new/measure.py CHECKOUTS... [--set fresh|earlier|tuning] [--misses]
+    python benchmarks/new/measure.py CHECKOUTS... [--set fresh|tuning] [--misses]
 
 A CHECKOUTS folder holds collections of `labels.tsv`, each in a folder named `owner+name`.
-The rules were tuned on the sets `tuning` and `earlier`, and not on `fresh`.
+The rules were tuned on the set `tuning`, and not on `fresh`.
 """
 
 import argparse
@@ -32,7 +32,7 @@ def generated(empty: Project, description: str) -> generation.NewDefinition:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", nargs="+", type=Path)
-    parser.add_argument("--set", default="fresh", choices=("tuning", "earlier", "fresh"))
+    parser.add_argument("--set", default="fresh", choices=("tuning", "fresh"))
     parser.add_argument("--misses", action="store_true", help="print each description that got the wrong tools")
     options = parser.parse_args()
     with Path(__file__).with_name("labels.tsv").open(encoding="utf-8") as file:
@@ -44,7 +44,8 @@ def main() -> None:
         for row in rows:
             root = next(path for base in options.checkouts if (path := base / row["collection"]).is_dir())
             text = (root / row["path"]).read_text(encoding="utf-8-sig")
-            description = yaml.safe_load(text[3:].partition("\n---")[0])["description"]
+            # Unlike the loader in Python, libyaml takes the tabs that some headers have.
+            description = yaml.load(text[3:].partition("\n---")[0], yaml.CSafeLoader)["description"]
             made = generated(empty, description)
             assert made.entry
             held = POWERS & set(made.entry.abilities.capabilities)
