@@ -89,4 +89,4 @@ def test_balanced_braces_and_backslashes_reach_the_shell_unchanged(new):
 def test_a_variable_in_an_agent_keeps_its_meaning(new):
     told = new("--type", "agent", "--action", "run `ls ${HOME}/a ${A}b`")
     assert "`ls $HOME/a ${A:-}b`" in told.out
-    assert "`${HOME}` would be acted on by Gemini CLI, so it is written as `$HOME`" in told.err
+    assert "`${HOME}` has a special meaning in Gemini CLI, so it is written as `$HOME`" in told.err
