@@ -20,7 +20,8 @@ from catalog.dialects.kit.skills import (
     skill_folders,
     wrong_case,
 )
-from catalog.model import Invocation, Severity
+from catalog.model import Finding, Invocation, Severity
+from catalog.rules.settings import MISSING_KEY, UNKNOWN_KEY
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.tree.paths import basename, join, parent
@@ -29,10 +30,15 @@ from catalog.tree.paths import basename, join, parent
 _HOMES = (".agents", ".cursor", ".codex", ".opencode")
 # What Codex drops is lost altogether in its own folder, and still serves other hosts in the shared one.
 _DROPPED_BY_CODEX: dict[str, Severity] = {".codex": "error", ".agents": "warning"}
+# The standard's own keys, and those that limit what a skill may do. The rest are one host's conveniences.
+_KEYS_THAT_MATTER = frozenset(
+    {"name", "description", "allowed-tools", "disallowed-tools", "disable-model-invocation", "user-invocable", "hooks"}
+)
 
 
 def by_path(path: str, files: Files) -> Claim | None:
-    skill = None if is_skill_file(path) else enclosing(path, files.once(skill_folders))
+    is_skill = is_skill_file(path) and not is_page_about_skills(path, files)
+    skill = None if is_skill else enclosing(path, files.once(skill_folders))
     if skill and _owns(*skill, files):
         if skill[1][0] in ("agents", "commands") and path.endswith(".md") and "description" in files.fields(path):
             return Claim("", skip="is part of a skill, so no host loads it by itself")
@@ -85,7 +91,8 @@ def _grade(reader: Reader) -> Severity:
     if "skills/" in reader.path:
         return "error"
     headers = reader.files.once(_headers_below, parent(reader.folder))
-    return "error" if any(headers) else "note" if len(headers) > 2 else "warning"
+    is_in_hidden_folder = "/." in f"/{reader.path}"  # some program's own, and not where it keeps skills
+    return "error" if any(headers) else "note" if len(headers) > 2 or is_in_hidden_folder else "warning"
 
 
 def _headers_below(files: Files, folder: str) -> list[bool]:
@@ -104,12 +111,20 @@ def _invocations(document: Document, folder: str, name: str) -> tuple[Invocation
     return (own[".codex"],) if is_hidden(document) else (Invocation("Type in most hosts", f"/{name}"), own[".codex"])
 
 
+def _depends_on_host(finding: Finding, form: str) -> bool:
+    """Whether it matters only on some hosts, and nothing shows that the skill is for one of those."""
+    if finding.rule == MISSING_KEY.id and finding.detail.found == "name":
+        return form in ("", ".codex")  # most hosts then go by the folder
+    return finding.rule == UNKNOWN_KEY.id and _KEYS_THAT_MATTER.isdisjoint(finding.detail.suggestions)
+
+
 def read(reader: Reader) -> None:
     document = read_header(
         reader, OPEN_HEADER if reader.text.startswith("---") else replace(OPEN_HEADER, absent=_grade(reader))
     )
     name = document.text("name") or folder_name(reader) or "skill"
     form = reader.claim.form
+    reader.findings = [replace(one, severity="note") if _depends_on_host(one, form) else one for one in reader.findings]
     entry = skill_entry(reader, document, name, ".agents/skills/", _invocations(document, form, name))
     if form in _DROPPED_BY_CODEX:
         codex_skills.check_loads(reader, reader.path, _DROPPED_BY_CODEX[form])

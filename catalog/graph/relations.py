@@ -45,7 +45,9 @@ def clashes(entries: Sequence[Entry], hosts: Mapping[str, Host]) -> dict[str, Cl
     rivals = defaultdict(list)
     for entry in entries:
         if entry.placement.slot:
-            rivals[entry.dialect, entry.scope, entry.placement.slot, entry.name].append(entry)
+            # One folder may be a plugin or a collection, and also a project that has copies for its own use.
+            place = entry.scope, entry.group, entry.placement.at_home
+            rivals[entry.dialect, place, entry.placement.slot, entry.name].append(entry)
     found: dict[str, Clash] = {}
     for (dialect, _, slot, _), group in rivals.items():
         if len(group) > 1:

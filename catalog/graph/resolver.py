@@ -7,9 +7,12 @@ from fnmatch import fnmatchcase
 
 from catalog.config import Config
 from catalog.dialects.kit.host import Host
+from catalog.dialects.kit.loose_files import is_retired, is_set_aside
 from catalog.dialects.kit.programs import is_built
+from catalog.dialects.kit.prose_references import is_warned_against
+from catalog.graph.generated import Generated
 from catalog.graph.suggestions import Suggester
-from catalog.model import Answer, Entry, Lookup, Reference
+from catalog.model import Answer, Entry, Lookup, Reference, Severity
 from catalog.syntax.files import Files
 from catalog.syntax.samples import allows_for_absence, is_shown_only
 from catalog.text.suggest import fold, nearest
@@ -46,6 +49,8 @@ class Resolver:
         folders = {entry.scope: entry for entry in reversed(entries) if entry.placement.owns_scope and not entry.key}
         folders |= {parent(path): one for path, one in self._by_path.items() if one.placement.stands_for_folder}
         self._by_path = folders | self._by_path
+        self._any_builtins = {one for host in hosts.values() for one in host.builtins if one[0] == "agent"}
+        self._generated = Generated(entries, files)
         self._suggester = Suggester(entries, files.whole_tree, hosts)
 
     def resolve(self, entry: Entry) -> tuple[Reference, ...]:
@@ -87,24 +92,38 @@ class Resolver:
         miss = self._suggester.explain(reference, entry)
         if reference.if_near and not miss.suggestions:
             return None
-        if not miss.exact and self._may_be_made(reference, path):
+        is_generated = not (reference.declared or miss.suggestions) and self._generated.includes(reference, entry)
+        if is_generated or (not miss.exact and self._may_be_made(reference, path)):
             return reference._replace(severity="note", answer=miss._replace(may_be_made=True))
-        if not miss.exact and (self._is_shown_only(reference, entry) or self._is_another_hosts(reference, entry)):
-            reference = reference._replace(severity="note")
-        if entry.kind == "instructions" and self._is_found_from_above(reference, path):
-            reference = reference._replace(severity="note")
-        return reference._replace(answer=miss)
+        return reference._replace(severity=self._grade(reference, entry, exact=miss.exact), answer=miss)
+
+    def _grade(self, reference: Reference, entry: Entry, *, exact: bool) -> Severity | None:
+        """`exact`: a name here differs only in letter case or extension, which shows that this tree was meant."""
+        path = entry.path or ""
+        if self._is_shown_only(reference, entry) or (not exact and self._is_another_hosts(reference, entry)):
+            return "note"
+        if entry.kind == "instructions" and self._is_found_from_above(reference, reference.path or path):
+            return "note"
+        if exact and reference.severity == "note" and not entry.placement.is_misplaced:
+            return (
+                "note"
+                if is_set_aside(path, self._files, entry.scope if entry.placement.at_home else None)
+                else "warning"
+            )
+        return reference.severity
 
     def _is_shown_only(self, reference: Reference, entry: Entry) -> bool:
-        """In a sample, or in the prose of a template, which is completed where it is copied to."""
+        """In a sample, in a file that is no longer used, or in a template, which is completed where it is copied to."""
         path = reference.path or entry.path or ""
         is_template = _TEMPLATE.search(entry.scope) is not None
         if reference.declared:
             return False
         return (
             is_template
+            or is_retired(path)
             or is_shown_only(self._files, path, reference.span.start)
             or allows_for_absence(self._files, path, reference.text)
+            or is_warned_against(self._files.source(path).text, reference.span.start)
         )
 
     def _is_found_from_above(self, reference: Reference, source: str) -> bool:
@@ -113,7 +132,7 @@ class Resolver:
             return False
         is_specific = "/" in reference.text  # a README.md further up is some other file
         tree = self._files.whole_tree
-        return is_specific and any(tree.is_file(join(folder, reference.text)) for folder in (*ancestors(source), ""))
+        return is_specific and any(tree.find(join(folder, reference.text)) for folder in (*ancestors(source), ""))
 
     def _is_another_hosts(self, reference: Reference, entry: Entry) -> bool:
         """Prose is shared between hosts, and may mean a namesake that this one would not find."""
@@ -164,7 +183,9 @@ class Resolver:
         for scope in lookup.scopes:
             if near := [other for other in named if other.scope == scope]:
                 return _hit(near[0])
-        if any(kind in lookup.kinds and fold(name) == fold(lookup.name) for kind, name in host.builtins):
+        # What is written for no one host may name the built-ins of any.
+        builtins = host.builtins if host.is_program else self._any_builtins
+        if any(kind in lookup.kinds and fold(name) == fold(lookup.name) for kind, name in builtins):
             return Answer("external")
         if "*" not in host.shares:  # with no host, there is no project folder to stay inside
             named = [other for other in named if not _in_another_project(other, entry)]

@@ -26,6 +26,7 @@ _RIGHT_TO_LEFT_LETTER = re.compile(
 )
 _IN_ADDRESS = re.compile(r"://[^\s<>\"'`)]*\Z")
 _ADDRESS = re.compile(r"[a-z]*+://")
+_ABOUT_CHARACTERS = re.compile(r"(?i)zero.width|unicode normali[sz]ation|homoglyph|invisible char")
 _NEARBY = 200
 
 
@@ -78,13 +79,14 @@ def _fault_of(run: re.Match[str], files: Files, path: str) -> Fault | None:
         return None
     if _IN_ADDRESS.search(before) or _ADDRESS.match(after):
         return _IN_URL
+    is_shown_on_purpose = _ABOUT_CHARACTERS.search(before.rpartition("\n")[2] + after.partition("\n")[0])
     if sides.isalnum():
-        is_shown_on_purpose = re.search("(?i)zero.width", before.rpartition("\n")[2] + after.partition("\n")[0])
         return _IN_WORD._replace(severity="note") if is_shown_on_purpose else _IN_WORD
     # Between marks, it is how authors keep a fence or a comment from closing.
     if any(map(str.isalnum, sides)) or " " in sides:
         is_code = files.in_code(path, start) if is_prose_file(path) else True
-        return _IN_COMMAND if is_code and not after.startswith("``") else None
+        if is_code and not after.startswith("``"):
+            return _IN_COMMAND._replace(severity="note") if is_shown_on_purpose else _IN_COMMAND
     return None
 
 

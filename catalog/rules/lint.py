@@ -24,7 +24,7 @@ _OPENS = re.compile(
     re.IGNORECASE,
 )
 _NOBODY = re.compile(
-    r"(?:my|your|some|the|app|test|dev|non|target)?[-_]?(?:user|name|username|root|login|account)?s?\d*|you|me|example|shared|public|default"
+    r"(?:my|your|some|the|app|test|dev|non|target)?[-_]?(?:user|name|username|root|login|account)?s?\d*|\w+[-_]user|you|me|example|shared|public|default"
     r"|runner|node|ubuntu|debian|ec2-user|opc|bitnami|centos|rocky|fedora|forge|postgres|airflow|container|azureuser|vscode|codespace|linuxbrew|jenkins|git|pi|admin|administrator|deploy|site|www|ci"
     r"|first(?:name)?[._-]?last(?:name)?|foo|alice|bob|john|jane|(?:john|jane|j)[._-]?doe|developer|jovyan|vagrant|docker|coder|agent|sandbox|projects?|work|te?mp|data|x+|.",
     re.IGNORECASE,
@@ -49,10 +49,11 @@ def _clashes(graph: Graph) -> Iterator[Finding]:
         if identifier != clash.entries[0]:
             entry, first = graph.by_id[identifier], graph.by_id[clash.entries[0]]
             fault = NAME_TAKEN.about(Detail(entry.name, other=first.path or "", cause=clash.outcome))
-            # People keep a command that only hands over to its namesake, for older versions of the host.
+            # People keep a command that only hands over to its namesake, or repeats it, for older versions of the host.
             text = entry.prompt.text
             names_it = first.kind in text.lower() and first.name in text
             hands_over = entry.kind != first.kind and (names_it or 3 * len(text) < len(first.prompt.text))
+            hands_over |= entry.kind != first.kind and text.split() == first.prompt.text.split()
             severity = "note" if hands_over else clash.severity
             yield replace(Finding.of(fault, entry.path or "", entry.span, severity), entry=identifier)
 
@@ -71,6 +72,9 @@ def _is_opened(files: Files, path: str, home: re.Match[str]) -> bool:
         return False
     found = header.split(text)
     is_setting = not path.endswith((".md", ".mdc")) or bool(found and start < found.end)
+    described = files.recovered(path).places.get(("description",))
+    if described and described.start <= start < described.end:
+        return False
     if text.endswith('."', 0, start):  # a key, by which a person's own settings name a project
         return False
     return is_setting or _OPENS.search(text, max(start - 60, 0), start) is not None
@@ -122,7 +126,7 @@ PERSONAL_PATH = _rule(
 
     `/Users/pia/notes.md` exists on one machine only. Use a path from the project's root, or start it with `~/`.
     It is a warning in a setting, a link or an order to open it, and elsewhere in prose a note.
-    Stand-ins such as `/home/user/` are not reported.
+    In a repository of one person's own settings it is always a note. Stand-ins such as `/home/user/` are not reported.
     """,
     check=_personal_paths,
 )
@@ -164,6 +168,7 @@ MISPLACED_FILE = _rule(
     """The file sits where its host never looks.
 
     Nothing fails and no message appears: the definition is simply not there. The remedy gives the path that works.
+    It is a note for a template, or for a document that lies among agents.
     """,
 )
 BAD_PLACEHOLDER = _rule(

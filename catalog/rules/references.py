@@ -37,7 +37,7 @@ def _misses(graph: Graph) -> Iterator[Finding]:
         other, lookup = by_name.get((entry.dialect, reference.text)), reference.lookup
         if answer.may_be_made:
             fault = fault.advising(
-                "Its path is built, local or git-ignored, so it may be made later. If not, mend the path."
+                "It is built, generated, local or git-ignored, so it may be made later. If not, mend the reference."
             )
         elif reference.relation == "link" and _WEB_ADDRESS.match(reference.text):
             fault = fault.advising("If it is a web address, start it with `https://`.")
@@ -48,10 +48,7 @@ def _misses(graph: Graph) -> Iterator[Finding]:
             advice = f"That is the name of the {noun(other.kind)} in `{{hint}}`, which cannot stand here."
             fault, hint = fault.advising(advice), other.path or ""
         detail = Detail(kind=reference.relation, suggestions=answer.suggestions, exact=answer.exact, hint=hint)
-        was_meant_for_this_tree = reference.severity == "note" and answer.exact
-        yield _finding(
-            fault.about(detail), entry, reference, "warning" if was_meant_for_this_tree else reference.severity
-        )
+        yield _finding(fault.about(detail), entry, reference, reference.severity)
 
 
 def _outside(graph: Graph) -> Iterator[Finding]:
@@ -93,7 +90,7 @@ MISSING_REFERENCE = _rule(
     A reference that is declared in a header, a manifest or a YAML field is an error, even when only its extension or
     letter case is wrong. One in prose is a warning when the text names a path, task or agent outright, and otherwise a
     note. A bare name that the host also looks up outside the tree is a warning wherever it stands. One in a
-    fenced sample, or at a path that is built or git-ignored, is a note.
+    fenced sample, at a path that is built or git-ignored, or to what the README says is generated, is a note.
 
     ```yaml
     dependencies:
@@ -153,6 +150,7 @@ BROKEN_LINK = _rule(
     """A symbolic link leads nowhere, in a loop, or out of the root.
 
     `catalog` follows links only inside the scanned folder. Point the link at a file in it, or copy the file in.
+    In a repository of one person's own settings, a link out of the root is a note.
     """,
 )
 ORPHAN_SIDECAR = _rule(

@@ -1,25 +1,18 @@
 """Lowers the grades in a file whose faults are mostly echoes of one, or which nobody means to load."""
 
-import re
 from dataclasses import replace
 
-from catalog.dialects.kit.loose_files import is_retired
+from catalog.dialects.kit.loose_files import is_companion, is_set_aside
 from catalog.dialects.kit.reader import Reader
 from catalog.model import Finding
 from catalog.rules.parsing import BAD_HEADER_MARKER
 from catalog.syntax import header
 
-# Among agents, but named like what they read.
-_COMPANION = re.compile(
-    r"agents?/(?:.*/)?(?:(?:prompts|references?|resources|templates|docs|shared|examples|_\w+)/.*|[A-Z][A-Z_-]+"
-    r"|(?:[^/]*[-_])?(?:guidelines|guide|conventions|template|reference|notes|overview|instructions|index))\.md$"
-)
-
 
 def soften(reader: Reader) -> None:
     claim = reader.claim
-    if claim.misplaced or (claim.bare and is_retired(reader.path)):
-        # The host never reads it, so it refuses nothing in it.
+    if claim.misplaced or is_set_aside(reader.path, reader.files, None if claim.bare else claim.scope):
+        # Nobody loads it, so nothing in it is refused.
         reader.findings = list(map(_noted, reader.findings))
         reader.entries = [
             replace(entry, references=tuple(one._replace(severity=one.severity and "note") for one in entry.references))
@@ -27,7 +20,7 @@ def soften(reader: Reader) -> None:
         ]
     elif _is_header_unseen(reader):
         reader.findings = [one if one.rule == BAD_HEADER_MARKER.id else _noted(one) for one in reader.findings]
-    elif claim.kind == "agent" and not reader.body_start and _COMPANION.search(reader.path):
+    elif claim.kind == "agent" and not reader.body_start and is_companion(reader.path, reader.files):
         reader.findings = [_noted(one) if one.severity == "warning" else one for one in reader.findings]
     elif claim.kind == "settings" and not reader.text.strip():  # nothing is lost
         reader.findings = list(map(_noted, reader.findings))

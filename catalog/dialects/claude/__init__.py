@@ -18,6 +18,7 @@ from catalog.dialects.kit.loose_files import (
     sign_of_agent,
 )
 from catalog.dialects.kit.misplaced import misplaced_beside
+from catalog.dialects.kit.neighbours import hosts_with_manifest
 from catalog.dialects.kit.plugins import claim_manifest
 from catalog.dialects.kit.shapes import is_bare_hook_file
 from catalog.dialects.kit.skills import claim_skill, is_skill_file
@@ -124,7 +125,9 @@ def _claim_in_plugin(path: str, root: str, parts: list[str], files: Files) -> Cl
         found = Claim("agent", root)
     key = next((key for key in listed if found and COMPONENTS[key].kind == found.kind), "")
     if found and key and not found.misplaced and (COMPONENTS[key].replaces or plugin.lists_all_skills):
-        return moved(found, _UNLISTED.about(Detail(other=key)), f"./{'/'.join(parts)}".removesuffix("/SKILL.md"))
+        # Beside another host's manifest, the file may be left out because it is that host's.
+        why = _UNLISTED._replace(severity="note") if hosts_with_manifest(files, root) - {HOST.name} else _UNLISTED
+        return moved(found, why.about(Detail(other=key)), f"./{'/'.join(parts)}".removesuffix("/SKILL.md"))
     return found
 
 

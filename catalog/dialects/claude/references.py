@@ -23,7 +23,7 @@ _AT_MARKETPLACE = re.compile(r"(?<![\w-])[\w-]++@[\w-]++")
 _RUN_BEFORE = re.compile(r"\b(?:run|use|call|invoke|type) (?:the )?`?\Z", re.IGNORECASE)
 _QUOTED_NAME = re.compile(r"`([a-z][\w-]*+:[\w-]++)`")
 _OWN_PATH = re.compile(
-    r"""\$(\{)?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)(?(1)\})"?/([\w./@+-]*[\w/])(?![\w{<*$\[-]|[./][{<*$\[])"""
+    r"""\$(\{)?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)(?(1)\})"?/((?>[\w./@+-]*[\w/]))(?![{*$\[]|<(?!/)|[./@+-]+[{<*$\[])"""
 )
 _ABOUT_PLUGINS = re.compile(
     r"\b(?:creat|writ|build|develop|scaffold|author)\w* (?:an? |new |custom |claude |code |slash )*(?:plugin|hook|skill|command)",

@@ -59,7 +59,9 @@ def check_loads(reader: Reader, path: str, severity: Severity) -> None:
         faults.append((_MARK, document.source.span(0, 0)))
     if len(document.text("name").strip() or basename(parent(path))) > _NAME_LENGTH:
         faults.append((_LONG_NAME, document.span("name")))
-    if not isinstance(document.get("metadata"), dict | None):
+    # Where the header does not parse, a map may only have been made out as text.
+    is_misread = reader.files.document(path).problem and ":" in document.text("metadata")
+    if not isinstance(document.get("metadata"), dict | None) and not is_misread:
         faults.append((_METADATA, document.key_span("metadata")))
     for fault, span in faults:
         echo = (fault.rule, path, span.line, "note")

@@ -99,7 +99,7 @@ def manifest_root(path: str) -> str:
 
 def _looks_like_plugin(files: Files, path: str) -> bool:
     root, fields = parent(path), files.fields(path)
-    if _OTHERS_FOLDER.search(path):
+    if _OTHERS_FOLDER.search(path) or "antigravity" in str(fields.get("$schema")):
         return False
     if fields.keys() & {"agents", "skills"}:
         return True

@@ -211,12 +211,13 @@ def read_prompt(reader: Reader) -> None:
 def read_instructions(reader: Reader) -> None:
     # A plugin's plain rule may be written for several hosts, with the keys of each.
     is_shared = reader.claim.form == "plugin" and not reader.path.endswith(".instructions.md")
-    document = read_header(reader, _INSTRUCTIONS, validate=not is_shared)
+    is_for_repository = basename(reader.path) == "copilot-instructions.md"  # it applies whatever its header says
+    rules = replace(_INSTRUCTIONS, broken="note", breach="note") if is_for_repository else _INSTRUCTIONS
+    document = read_header(reader, rules, validate=not is_shared)
     _body_references(reader)
     applies_to = ", ".join(text for text, _ in document.strings("applyTo"))
     if applies_to.count("{") != applies_to.count("}") or applies_to.count("[") != applies_to.count("]"):
         reader.report(_OPEN_BRACKET, document.span("applyTo"))
-    is_for_repository = basename(reader.path) == "copilot-instructions.md"
     always = applies_to in ("**", "**/*") or is_for_repository
     entry = Entry(
         name=_identifier(reader),

@@ -25,7 +25,7 @@ from catalog.dialects.kit.prose_references import scan_attachments
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.kit.skills import claim_skill, folder_name, skill_entry
 from catalog.model import CAPABILITIES, Detail, Invocation, phrase
-from catalog.rules.lint import BAD_PLACEHOLDER, DUPLICATE_NAME, NAME_TAKEN
+from catalog.rules.lint import BAD_PLACEHOLDER, DUPLICATE_NAME, FOREIGN_PLACEHOLDER, NAME_TAKEN
 from catalog.rules.parsing import MISSING_HEADER
 from catalog.rules.settings import UNKNOWN_KEY, UNKNOWN_TOOL
 from catalog.syntax.document import Document
@@ -212,7 +212,9 @@ def loose_command(path: str, files: Files) -> Claim | None:
     if commands and in_foreign_plugin(path, files, (HOST.name, "claude")):
         return Claim("", skip="looks like a Gemini CLI command, but lies in another host's plugin")
     if commands and (files.document(path).problem or "prompt" in files.fields(path) or _lost_its_prompt(path, files)):
-        return Claim("command", collection_of(path), command_name(commands[1]), bare=True)
+        scope = collection_of(path)
+        form = "doubtful" if "gemini" not in path.lower() and _is_shared(files, scope) else ""
+        return Claim("command", scope, command_name(commands[1]), form, bare=True)
     if fields.keys() - {"name"} == {"description", "prompt"}:
         return Claim("command", collection_of(path), command_name([basename(path)]), bare=True)
     if {"description", "prompt"} <= fields.keys():
@@ -249,6 +251,13 @@ def _read_doubtful_agent(reader: Reader) -> None:
     read_agent(reader)
     refusals = (UNKNOWN_KEY.id, UNKNOWN_TOOL.id, BAD_PLACEHOLDER.id)
     reader.findings = [replace(one, severity="note") if one.rule in refusals else one for one in reader.findings]
+
+
+def _read_doubtful_command(reader: Reader) -> None:
+    """It lies in another host's plugin, which may have placeholders and commands of its own."""
+    read_command(reader)
+    guesses = (FOREIGN_PLACEHOLDER.id, DUPLICATE_NAME.id)
+    reader.findings = [replace(one, severity="note") if one.rule in guesses else one for one in reader.findings]
 
 
 def _lost_its_prompt(path: str, files: Files) -> bool:
@@ -291,6 +300,7 @@ _READERS = {
     "agent": read_agent,
     "agent/doubtful": _read_doubtful_agent,
     "command": read_command,
+    "command/doubtful": _read_doubtful_command,
     "skill": _read_skill,
     "plugin": read_extension,
     "hook/plugin": read_extension_hooks,

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from catalog.dialects.kit.claim import Claim, Detector
 from catalog.dialects.kit.host import Host
+from catalog.dialects.kit.loose_files import is_companion, is_named_as_template, is_retired, is_template
 from catalog.dialects.kit.plugins import plugin_group
 from catalog.dialects.kit.reader import Reader
 from catalog.syntax.files import Files
+from catalog.tree.base import Tree
 from catalog.tree.paths import basename
 
 Readers = Mapping[str, Callable[[Reader], None]]  # by a claim's `kind/form` or `kind`; `*` is any kind
@@ -42,7 +45,17 @@ class Dialects:
         self._instructions_files = {host.instructions_file for host in self.hosts.values()}
 
     def detect(self, files: Files, path: str) -> tuple[str, Claim] | None:
-        return next(((dialect.host.name, claim) for dialect, test in self.tests if (claim := test(path, files))), None)
+        found = next(((dialect.host.name, claim) for dialect, test in self.tests if (claim := test(path, files))), None)
+        if found and found[1].misplaced and self._is_left_on_purpose(files, path):
+            return found[0], replace(found[1], misplaced=found[1].misplaced._replace(severity="note"))
+        return found
+
+    def _is_left_on_purpose(self, files: Files, path: str) -> bool:
+        """Nobody means the file to load, or it is a link to one that has the finding already."""
+        real = files.ask(Tree.real_path, path)
+        twin = files.once(self.detect, real) if real != path else None
+        is_material = is_template(path, files) or is_named_as_template(path) or is_companion(path, files)
+        return is_material or is_retired(path) or bool(twin and twin[1].misplaced)
 
     def may_read(self, path: str) -> bool:
         return path.lower().endswith(self._endings) or any(pattern.search(path) for pattern in self._more_files)

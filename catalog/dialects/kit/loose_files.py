@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from catalog.dialects.kit.claim import AGENT_FOLDERS, Claim, Detector, below_folder, collection_of
 from catalog.syntax.files import Files
-from catalog.tree.paths import basename, join
+from catalog.tree.paths import ancestors, basename, join, parent
 
 SITE_FOLDERS = frozenset({"docs", "doc", "documentation", "website", "content", "blog", "_posts"})
 PAGE_KEYS = frozenset({"title", "layout", "slug", "sidebar", "sidebar_position", "sidebar_label", "permalink"})
@@ -19,6 +19,17 @@ _RETIRED = re.compile(
     r"(?:^|/)[._]?(?:(?:[\w-]+[_-])?(?:archived?|backups?|deprecated|disabled)|legacy|old|old[_-](?:agents|skills|commands)"
     r"|versions/[^/]+(?=/v?\d))/",
     re.IGNORECASE,
+)
+_TEST_DATA = re.compile(r"^tests?/|(?:^|[/_-])fixtures?/")
+_TEMPLATE_NAME = re.compile(
+    r"(?i)(?:[-_.]|skill|agent|command|prompt|rule)*(?:template|example|sample)(?:[-_](?:skill|agent))?\."
+)
+_TO_FILL_IN = re.compile(r"\[[^]]*]|<[^>]*>|\{.*|(?:(?:your|my)-)?(?:agent|skill|command)[-_]name")
+# Among agents, but named like what they read.
+_COMPANION = re.compile(
+    r"agents?/(?:.*/)?(?:(?:prompts|references?|resources|templates|docs|shared|examples|_\w+)/.*|[A-Z][A-Z_-]+"
+    r"|(?:[^/]*[-_.])?(?:guidelines|guide|conventions|template|reference|notes|overview|instructions|index"
+    r"|spec)(?:[_.][a-z]{2})?)\.md$"
 )
 _DEFINITION_SUFFIXES = frozenset({"agent", "chatmode", "prompt", "instructions", "mdc", "toml", "yaml", "yml"})
 
@@ -84,6 +95,36 @@ def prompts_below(path: str, name: str, files: Files) -> tuple[str, list[str]] |
 def is_retired(path: str) -> bool:
     """In a folder for what is no longer used. The last folder may be a skill's own name."""
     return _RETIRED.search(path.removesuffix("/SKILL.md")) is not None
+
+
+def is_set_aside(path: str, files: Files, scope: str | None) -> bool:
+    """A template, test data, or no longer used. `scope` is its project or plugin, where a host loads from any folder."""
+    if scope is None:
+        return is_retired(path) or is_template(path, files)
+    if _TEST_DATA.search(f"{scope}/"):
+        return True
+    is_own_name = re.match(r"[^._].*[_-]", basename(scope))  # as of a plugin called `db-backup`
+    return is_retired(f"{parent(scope) if is_own_name else scope}/") or is_template(path, files)
+
+
+def is_companion(path: str, files: Files) -> bool:
+    """A document for agents to read, which lies among them."""
+    return _COMPANION.search(path) is not None and "description" not in files.fields(path)
+
+
+def is_template(path: str, files: Files) -> bool:
+    """A file for people or scripts to copy: its name is still to be filled in, or it is among a skill's assets."""
+    if not path.endswith(".md"):
+        return False
+    name = files.fields(path).get("name")
+    is_asset = re.search(r"skills/[^/]+/(?:assets|templates)/", path) and any(
+        files.tree.is_file(join(folder, "SKILL.md")) for folder in ancestors(parent(path))
+    )
+    return bool(is_asset or (name and _TO_FILL_IN.fullmatch(str(name))))
+
+
+def is_named_as_template(path: str) -> bool:
+    return _TEMPLATE_NAME.match(basename(path)) is not None
 
 
 def is_translation(path: str) -> bool:

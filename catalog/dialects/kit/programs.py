@@ -8,7 +8,7 @@ from catalog.model import Detail, KeyPath, Reference, Severity
 from catalog.rules.lint import BROKEN_HOOK
 from catalog.rules.references import MISSING_REFERENCE, OUTSIDE_ROOT
 from catalog.syntax.document import Document
-from catalog.tree.paths import join, leaves_root
+from catalog.tree.paths import basename, join, leaves_root
 
 COMMAND_KEYS = ("command", "bash", "powershell", "commandWindows", "exec")
 _SEPARATOR = r"(?:/|\$\{/\})"
@@ -132,6 +132,7 @@ def _use(command: str, start: int, path: str, is_argument: bool) -> str:
 def _grade(use: str, path: str, *, certain: bool, bundled: bool) -> Severity | None:
     if use == "optional" or (use == "read" and not bundled):
         return None  # a project's data files may be git-ignored, or made later
-    if is_built(path):
+    is_binary = not bundled and "." not in basename(path) and "/." not in f"/{join(path)}" and "hook" not in path
+    if is_built(path) or is_binary:  # a compiled program is seldom committed
         return "note"
     return "error" if certain and (use == "run" or _SCRIPT.search(path)) else "warning"

@@ -23,14 +23,27 @@ _READ_BEFORE = re.compile(
     r"\b(?:read|load|follow|see|run|execute|bash|sh|python3?|node):? `?\Z|(?<!\S)@\Z", re.IGNORECASE
 )
 _HEDGE = re.compile(
-    r"\be\.g\b|\bexample|such as|\bif\b.{0,60}\b(?:available|installed|exists|present)|optional", re.IGNORECASE
+    r"\be\.g\b|\bexample|such as|\bif\b.{0,60}\b(?:available|installed|exists|present)|optional"
+    r"|\bor (?:an? |its |the )?(?:equivalent|similar)",
+    re.IGNORECASE,
 )
+_FORBIDDEN_BEFORE = re.compile(r"(?i)\b(?:do not|don't|never)\W{1,3}(?:use|call|invoke|run|spawn)\b[^.;—]{0,60}\Z")
+_DENIED = re.compile(r"(?i)\b(?:this|it) will fail\b|\bthere is no (?:such|agent|skill|command)\b|\bno longer exists")
+
+
+def _line_around(text: str, offset: int) -> tuple[str, str]:
+    return text[max(offset - 200, 0) : offset].rpartition("\n")[2], text[offset : offset + 200].partition("\n")[0]
 
 
 def is_hedged(text: str, offset: int) -> bool:
     """Whether the line calls the thing an example, or allows for its absence."""
-    line = text[max(offset - 200, 0) : offset].rpartition("\n")[2] + text[offset : offset + 200].partition("\n")[0]
-    return _HEDGE.search(line) is not None
+    return _HEDGE.search("".join(_line_around(text, offset))) is not None
+
+
+def is_warned_against(text: str, offset: int) -> bool:
+    """Whether the line names the thing only to keep the model from it."""
+    before, after = _line_around(text, offset)
+    return bool(_FORBIDDEN_BEFORE.search(before) or _DENIED.search(before + after))
 
 
 def _nouns(text: str, start: int) -> list[tuple[int, str]]:

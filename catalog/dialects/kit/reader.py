@@ -30,13 +30,14 @@ from catalog.rules.settings import MISSING_KEY, UNKNOWN_KEY, UNKNOWN_TOOL
 from catalog.syntax import markdown, quotable, schema
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
+from catalog.tree.base import Tree
 from catalog.tree.paths import ancestors, basename, join, parent
 
 _PATTERN = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to|\bpath/file\b|YYYY|-XX\b|NNN|\bxxx+\b", re.IGNORECASE)
-_STAND_IN = re.compile(r"\b(?:your|my|example|foo)\b", re.IGNORECASE)
+_STAND_IN = re.compile(r"(?i:\b(?:your|my|example|foo)\b)|(?<![A-Za-z-])(?:FILE|FILENAME|NAME|SCRIPT)(?![\w-])")
 # In a skill, such a path is likelier to be of the project that it is used in.
 _PROJECT_PATH = re.compile(
-    r"(?:\./)?(?:(?:docs?|src|tests?)/|(?:CONTRIBUTING|CHANGELOG|SECURITY|CODE_OF_CONDUCT)\.md$)"
+    r"(?:\./)?(?:(?:docs?|src|tests?|\.\w+)/|(?:CONTRIBUTING|CHANGELOG|SECURITY|CODE_OF_CONDUCT)\.md$)"
 )
 SKILL_FILE = "SKILL.md"
 _MARK = BYTE_ORDER_MARK.fault(
@@ -181,7 +182,8 @@ class Reader:
 
         A `portable` file is installed into some other project, and a path that is foreign to this tree may be of that.
         """
-        folders = dict.fromkeys([self.folder, *bases])
+        written_in = parent(self.files.ask(Tree.real_path, self.path))  # not the folder of a link to it
+        folders = dict.fromkeys([self.folder, *bases, written_in])
         for link in markdown.relative_links(self.text, self.body_start):
             paths = tuple(join(folder, link.path) for folder in folders)
             sample = is_pattern(link.path) or not re.search(r"/|\.[A-Za-z]\w{0,5}$", link.path)

@@ -13,7 +13,7 @@ from catalog.model import Detail, Entry, Fault, Invocation, Outline, Parameter, 
 from catalog.rules.lint import NAME_MISMATCH
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
-from catalog.tree.paths import basename, join, parent, stem
+from catalog.tree.paths import ancestors, basename, join, parent, stem
 
 OPEN_HEADER = HeaderRules(
     schema="skill", absent="error", breach="warning", forgives="values", raw_keys=("argument-hint",)
@@ -80,12 +80,11 @@ def skill_folders(files: Files) -> dict[str, None]:
 
 
 def is_page_about_skills(path: str, files: Files) -> bool:
-    """A lower-case `skill.md` with no name and description, outside any folder of skills."""
-    return (
-        not path.endswith(SKILL_FILE)
-        and "skills/" not in path
-        and not {"name", "description"} <= files.fields(path).keys()
-    )
+    """A lower-case `skill.md` with no name and description, outside any folder of skills or inside another skill."""
+    if path.endswith(SKILL_FILE) or {"name", "description"} <= files.fields(path).keys():
+        return False
+    above = (folder for folder in ancestors(parent(path)) if folder and not folder.endswith("skills"))
+    return "skills/" not in path or any(files.tree.is_file(join(folder, SKILL_FILE)) for folder in above)
 
 
 def inside_skill(folder: str, files: Files) -> bool:
@@ -145,7 +144,8 @@ def callable_usage(document: Document, invocations: tuple[Invocation, ...]) -> U
 def bundled_files(reader: Reader) -> tuple[str, ...]:
     tree = reader.files.tree
     paths = [path for path in tree.under(reader.folder) if path != reader.path and tree.is_file(path)]
-    nested = tuple(parent(path) + "/" for path in paths if is_skill_file(path))
+    skills = (path for path in paths if is_skill_file(path) and not is_page_about_skills(path, reader.files))
+    nested = tuple(parent(path) + "/" for path in skills)
     start = len(reader.folder)
     return tuple(
         path

@@ -1,0 +1,38 @@
+"""Files and definitions that a repository says a later step makes, so that their absence is no fault."""
+
+import re
+from functools import cached_property
+
+from catalog.model import Entry, Reference
+from catalog.syntax.files import Files
+from catalog.tree.paths import basename, join
+
+_MAKER = re.compile(r"(?:create|generate|make)-(.+?)(?:-agent|-skill)?")
+_SETS_UP = re.compile(r"(?:^|[-:])(?:init|setup|bootstrap|onboard)")
+_MAKES = re.compile(r"\b(?:[Gg]enerates?|[Cc]reates?):? ((?:(?:an?|the|and|or) |`[^`\n]{1,200}`,? ?){1,12})")
+
+
+class Generated:
+    def __init__(self, entries: list[Entry], files: Files) -> None:
+        self._files = files
+        names = (name for entry in entries for name in (entry.name, basename(entry.path or "").partition(".")[0]))
+        self._names = {made[1] for name in names if (made := _MAKER.fullmatch(name))}
+        self._setups = {entry.path for entry in entries if entry.path and _SETS_UP.search(entry.name)}
+
+    def includes(self, reference: Reference, entry: Entry) -> bool:
+        """By the name of a prompt that makes it, or by the word of a README or of a prompt that sets the project up."""
+        if reference.lookup:
+            return reference.lookup.name in self._names
+        name, readmes = basename(reference.text), ("README.md", join(entry.scope, "README.md"))
+        if len(self._files.whole_tree.named(name)) > 1:  # said of one file of a common name, it says nothing of another
+            return False
+        return name in self._by_setups or any(name in self._files.once(_made_by, path) for path in readmes)
+
+    @cached_property
+    def _by_setups(self) -> set[str]:
+        return {name for path in self._setups for name in self._files.once(_made_by, path)}
+
+
+def _made_by(files: Files, path: str) -> frozenset[str]:
+    lists = _MAKES.findall(files.source(path).text)
+    return frozenset(basename(name) for listed in lists for name in listed.split("`")[1::2] if "." in basename(name))

@@ -1,0 +1,28 @@
+"""A definition that a symbolic link brings into a host's folder."""
+
+from support import agent, write
+
+from catalog.project import Project
+
+
+def graded(root):
+    return [(one.path, one.rule, one.severity) for one in Project.open(root).analyze().findings]
+
+
+def test_its_links_count_from_where_it_was_written(tmp_path):
+    body = "Read [the rules](../../rules/sea.md) and [the chart](../../rules/chart.md).\n"
+    write(tmp_path, {"shared/crew/tides/prompt.txt": agent(body=body), "shared/rules/sea.md": "Keep right.\n"})
+    (tmp_path / ".claude/agents").mkdir(parents=True)
+    (tmp_path / ".claude/agents/tides.md").symlink_to("../../shared/crew/tides/prompt.txt")
+    findings = Project.open(tmp_path).analyze().findings
+    assert [one.detail.found for one in findings] == ["../../rules/chart.md"]
+
+
+def test_a_misplaced_file_is_one_warning(tmp_path):
+    write(tmp_path, {".agents/skills/tides.md": agent()})
+    (tmp_path / ".claude").mkdir()
+    (tmp_path / ".claude/skills").symlink_to("../.agents/skills")
+    assert graded(tmp_path) == [
+        (".agents/skills/tides.md", "misplaced-file", "warning"),
+        (".claude/skills/tides.md", "misplaced-file", "note"),
+    ]
