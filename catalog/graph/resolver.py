@@ -13,6 +13,7 @@ from catalog.dialects.kit.prose_references import is_warned_against
 from catalog.graph.generated import Generated
 from catalog.graph.suggestions import Suggester
 from catalog.model import Answer, Entry, Lookup, Reference, Severity
+from catalog.rules.references import is_in_absent_submodule
 from catalog.syntax.files import Files
 from catalog.syntax.samples import allows_for_absence, is_shown_only
 from catalog.text.suggest import fold, nearest
@@ -147,6 +148,8 @@ class Resolver:
         paths = [path for path in reference.paths if not leaves_root(path)]
         if not paths or reference.lookup:
             return False
+        if any(is_in_absent_submodule(self._files, path) for path in paths):
+            return True
         is_ignored = any(self._ignoring(path) or self._ignoring(f"{path}/") for path in paths)
         is_local = not reference.declared and re.search(r"^\.\w|\.local\.", basename(reference.text))
         return bool(is_local) or is_built(parent(reference.text)) or (is_ignored and not self._ignoring(source))

@@ -12,12 +12,13 @@ from catalog.model import Detail, Fault, Finding, Fix, KeyPath, Severity, Span
 from catalog.rules.lint import PERSONAL_PATH, RULE_FAILED, internal_error
 from catalog.rules.parsing import INVALID_SYNTAX
 from catalog.rules.policy import POLICY
-from catalog.rules.references import BROKEN_LINK
+from catalog.rules.references import BROKEN_LINK, is_in_absent_submodule
 from catalog.rules.rule import Graph, Rule
 from catalog.syntax import quotable, spaces
 from catalog.syntax.excerpts import quotable_text
 from catalog.syntax.files import Files
 from catalog.text.suggest import nearest
+from catalog.tree.paths import join, parent
 
 _IGNORE = re.compile(r"(?:<!--|#|//)\s*catalog-ignore\b:?((?:[ ,]+(?:[a-z]+(?:-[a-z]+)+|policy\b))*)")
 # The rest of the comment's line, then the next line with text, or all of the fenced block that it opens.
@@ -80,7 +81,7 @@ def _graded(findings: Iterable[Finding], graph: Graph, config: Config, rules: Ma
     owners |= {entry.path: entry.id for entry in sorted(entries, key=lambda entry: not entry.key)}
     prompts = {entry.path for entry in entries if entry.prompt.language != "markdown"}
     known = (one if one.rule in rules else internal_error(one.path, LookupError()) for one in findings)
-    known = (replace(one, severity="note") if _suits_its_owner(one, files) else one for one in known)
+    known = (replace(one, severity="note") if _may_work_elsewhere(one, files) else one for one in known)
     for finding in _reported(known, config, rules):
         try:
             source = config.source_of(finding.path)  # what was fetched cannot be edited here
@@ -97,8 +98,11 @@ def _graded(findings: Iterable[Finding], graph: Graph, config: Config, rules: Ma
         )
 
 
-def _suits_its_owner(finding: Finding, files: Files) -> bool:
-    """One person's own settings are for one machine, and may lead anywhere on it."""
+def _may_work_elsewhere(finding: Finding, files: Files) -> bool:
+    """A link works once its submodule is fetched. One person's own settings may lead anywhere on their machine."""
+    target = files.whole_tree.listing.links.get(finding.path) if finding.rule == BROKEN_LINK.id else None
+    if target and is_in_absent_submodule(files, join(parent(finding.path), target)):
+        return True
     if finding.severity != "warning" or finding.rule not in (PERSONAL_PATH.id, BROKEN_LINK.id):
         return False
     has_shell_settings = not _SHELL_SETTINGS.isdisjoint(files.tree.children(""))

@@ -8,10 +8,12 @@ from functools import partial
 from catalog.fixers import names
 from catalog.model import Answer, Detail, Entry, Fault, Finding, Reference, Severity
 from catalog.rules.rule import Graph, Rule
+from catalog.syntax.files import Files
 from catalog.text.wording import noun
-from catalog.tree.paths import leaves_root
+from catalog.tree.paths import join, leaves_root
 
 _rule = partial(Rule, "reference")
+_SUBMODULE = re.compile(r"^[ \t]*+path[ \t]*+=[ \t]*+(\S++)", re.MULTILINE)
 _WEB_ADDRESS = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai)(?:/|$)")
 
 
@@ -28,6 +30,16 @@ def _leaves_root(reference: Reference) -> bool:
     return bool(reference.paths) and leaves_root(reference.paths[0])
 
 
+def _absent_submodules(files: Files) -> tuple[str, ...]:
+    folders = map(join, _SUBMODULE.findall(files.source(".gitmodules").text))
+    return tuple(f"{folder}/" for folder in folders if not files.tree.children(folder))
+
+
+def is_in_absent_submodule(files: Files, path: str) -> bool:
+    """A plain clone leaves a submodule's folder empty."""
+    return f"{path}/".startswith(files.once(_absent_submodules))
+
+
 def _misses(graph: Graph) -> Iterator[Finding]:
     by_name = {(entry.dialect, entry.name): entry for entry in graph.entries if entry.path}
     for entry, reference, answer in _references(graph):
@@ -37,7 +49,7 @@ def _misses(graph: Graph) -> Iterator[Finding]:
         other, lookup = by_name.get((entry.dialect, reference.text)), reference.lookup
         if answer.may_be_made:
             fault = fault.advising(
-                "It is built, generated, local or git-ignored, so it may be made later. If not, mend the reference."
+                "It is built, local, git-ignored or in a submodule, so it may be made later. If not, mend the reference."
             )
         elif reference.relation == "link" and _WEB_ADDRESS.match(reference.text):
             fault = fault.advising("If it is a web address, start it with `https://`.")
@@ -150,7 +162,8 @@ BROKEN_LINK = _rule(
     """A symbolic link leads nowhere, in a loop, or out of the root.
 
     `catalog` follows links only inside the scanned folder. Point the link at a file in it, or copy the file in.
-    In a repository of one person's own settings, a link out of the root is a note.
+    In a repository of one person's own settings, a link out of the root is a note. So is any link into a submodule
+    that is not checked out.
     """,
 )
 ORPHAN_SIDECAR = _rule(

@@ -26,3 +26,13 @@ def test_a_misplaced_file_is_one_warning(tmp_path):
         (".agents/skills/tides.md", "misplaced-file", "warning"),
         (".claude/skills/tides.md", "misplaced-file", "note"),
     ]
+
+
+def test_a_link_into_a_submodule_that_is_not_checked_out_is_a_note(tmp_path):
+    write(tmp_path, {".gitmodules": '[submodule "kit"]\n\tpath = kit\n', ".claude/agents/tides.md": agent()})
+    (tmp_path / ".claude/agents/mate.md").symlink_to("../../kit/mate.md")
+    (tmp_path / ".claude/agents/pilot.md").symlink_to("../../gone/pilot.md")
+    assert graded(tmp_path) == [
+        (".claude/agents/mate.md", "broken-link", "note"),
+        (".claude/agents/pilot.md", "broken-link", "error"),
+    ]

@@ -22,6 +22,7 @@ from catalog.model import (
     Fault,
     Finding,
     Invocation,
+    KeyPath,
     Outline,
     Placement,
     Severity,
@@ -191,14 +192,16 @@ def _check_agents_spelling(reader: Reader, document: Document) -> None:
             reader.findings[at] = Finding.of(_UNDOCUMENTED_SPELLING.about(finding.detail), finding.path, finding.span)
 
 
-def _check_described_arguments(reader: Reader, document: Document) -> None:
-    """Arguments that are described in maps are only documentation, unless the prompt has a placeholder for one."""
-    names = (document.text(*keys, "name") for keys in document.items("arguments"))
-    if not any(name and f"${name}" in reader.body for name in names):
-        reader.findings = [
-            replace(one, severity="note") if one.detail.keys[:1] == ("arguments",) and one.detail.keys[1:] else one
-            for one in reader.findings
-        ]
+def _note_harmless_values(reader: Reader, document: Document) -> None:
+    """The host drops these values, and then does what their author meant anyway."""
+    harmless: set[KeyPath] = {("metadata",)}
+    if document.text("context") in ("inline", "main", "inherit", "default"):
+        harmless.add(("context",))
+    # Arguments that are described in maps are only documentation, unless the prompt has a placeholder for one.
+    arguments = {keys: document.text(*keys, "name") for keys in document.items("arguments")}
+    if not any(name and f"${name}" in reader.body for name in arguments.values()):
+        harmless.update(arguments)
+    reader.findings = [replace(one, severity="note") if one.detail.keys in harmless else one for one in reader.findings]
 
 
 def _callable_abilities(reader: Reader, document: Document) -> Abilities:
@@ -216,7 +219,7 @@ def _callable_abilities(reader: Reader, document: Document) -> Abilities:
     if "awk" in reader.text and (field := _AWK_FIELD.search(reader.text, reader.body_start)):
         reader.report(_REPLACED.about(Detail(field[1])), reader.source.span(*field.span(1)))
     _check_agents_spelling(reader, document)
-    _check_described_arguments(reader, document)
+    _note_harmless_values(reader, document)
     denied = denied_tools(reader, document, "disallowed-tools")
     tools = tools and refused(tools, denied, "`disallowed-tools` takes it away")
     if reader.claim.form != "plugin" and not reader.claim.bare:

@@ -39,6 +39,12 @@ _STAND_IN = re.compile(r"(?i:\b(?:your|my|example|foo)\b)|(?<![A-Za-z-])(?:FILE|
 _PROJECT_PATH = re.compile(
     r"(?:\./)?(?:(?:docs?|src|tests?|\.\w+)/|(?:CONTRIBUTING|CHANGELOG|SECURITY|CODE_OF_CONDUCT)\.md$)"
 )
+# Links that show a format, that lead to a page of the forge, or that only a model is meant to follow.
+_NO_FILE_LINK = re.compile(
+    r"^[~@]|^(?:\.\./)+(?:issues|pulls?|wiki|discussions|releases|actions|commit|compare|blob|tree)(?:/(?!.*\.md$)|$)"
+    r"|(?:^|/)(?:file(?:-?name)?|(?:\w+-title|(?:feature|component|module|task|skill|agent|page|topic)[-_]name))(?:\.\w+$|/)",
+    re.IGNORECASE,
+)
 SKILL_FILE = "SKILL.md"
 _MARK = BYTE_ORDER_MARK.fault(
     "byte-order-mark",
@@ -185,12 +191,14 @@ class Reader:
         written_in = parent(self.files.ask(Tree.real_path, self.path))  # not the folder of a link to it
         folders = dict.fromkeys([self.folder, *bases, written_in])
         for link in markdown.relative_links(self.text, self.body_start):
-            paths = tuple(join(folder, link.path) for folder in folders)
+            spellings = dict.fromkeys([link.path, re.sub(r":\d+(?:[:-]\d+)?$", "", link.path)])  # with no line number
+            paths = tuple(join(folder, path) for path in spellings for folder in folders)
             sample = is_pattern(link.path) or not re.search(r"/|\.[A-Za-z]\w{0,5}$", link.path)
             rooted = "/" in link.path.removeprefix("./") and any(self.files.tree.is_folder(parent(p)) for p in paths)
             page = "." not in link.path and not link.path.endswith("/")  # may be a page of some site
             is_for_project = self.claim.kind == "skill" and _PROJECT_PATH.match(link.path)
             unsure = severity and (page or (not rooted and (portable or is_placeholder(link.path) or is_for_project)))
+            unsure = unsure or (severity and _NO_FILE_LINK.search(link.path))
             span = self.source.span(link.start, link.start + len(link.written))
             grade = None if sample else "note" if unsure else severity
             self.refer(Reference(link.written, span, "link", grade, paths=paths, outside_code=True))
