@@ -8,13 +8,16 @@ from catalog.model import Finding
 from catalog.rules.parsing import BAD_HEADER_MARKER
 from catalog.syntax import header
 
+_KEPT = {"skill": ("error", "warning")}  # of a skill, a warning may mean that one of its hosts refuses it
+
 
 def soften(reader: Reader) -> None:
     claim = reader.claim
     if claim.misplaced or is_set_aside(reader.path, reader.files, None if claim.bare else claim.scope):
         # Nobody means to load it. But a host that does find a template complains of it at every start.
         is_found = not (claim.bare or claim.misplaced) and is_template(reader.path, reader.files)
-        reader.findings = [one if is_found and _is_refusal(one, claim.kind) else _noted(one) for one in reader.findings]
+        kept = () if not is_found or _is_header_unseen(reader) else _KEPT.get(claim.kind, ("error",))
+        reader.findings = [one if one.severity in kept else _noted(one) for one in reader.findings]
         reader.entries = [
             replace(entry, references=tuple(one._replace(severity=one.severity and "note") for one in entry.references))
             for entry in reader.entries
@@ -25,10 +28,6 @@ def soften(reader: Reader) -> None:
         reader.findings = [_noted(one) if one.severity == "warning" else one for one in reader.findings]
     elif claim.kind == "settings" and not reader.text.strip():  # nothing is lost
         reader.findings = list(map(_noted, reader.findings))
-
-
-def _is_refusal(finding: Finding, kind: str) -> bool:
-    return finding.rule != BAD_HEADER_MARKER.id and (kind == "skill" or finding.severity == "error")
 
 
 def _noted(finding: Finding) -> Finding:
