@@ -98,7 +98,9 @@ def _read(files: Files, path: str, claim: Claim, dialect_name: str, dialects: Di
     elif not reader.text.strip():
         reader.findings = worst_first(reader.findings)[:1]
         if reader.entries and not reader.findings:
-            reader.findings.append(empty_file(path, dialects.is_instructions_file(path)))
+            reader.findings.append(
+                empty_file(path, claim.kind == "instructions" or dialects.is_instructions_file(path))
+            )
     elif _is_link_as_text(reader):
         reader.findings.clear()
         reader.report(_LINK_AS_TEXT.about(Detail(reader.text)))

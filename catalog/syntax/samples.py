@@ -1,6 +1,7 @@
 """Tells the parts of a prompt that only show something from those that tell the model what to do."""
 
 import re
+from itertools import takewhile
 
 from catalog.syntax.files import Files
 
@@ -22,9 +23,12 @@ _HEDGE_BEFORE = re.compile(
 _HEDGE = re.compile(
     r"\b(?:if|when|where)\b[^.\n]{0,40}\b(?:exists?|present|available|installed)\b|\(optional\)"
     r"|\b(?:may|might) not (?:be (?:installed|available|present)|exist)|\bcoming soon\b|[(\[](?:planned|todo|tbd|wip|future)\b"
-    r"|\b(?:not yet|to be|will be) (?:written|added|created|generated|implemented)\b",
+    r"|\b(?:not yet|to be|will be) (?:written|added|created|generated|implemented)\b|` or (?:similar|equivalent)\b",
     re.IGNORECASE,
 )
+_FORMER_COLUMN = re.compile(r"(?i)\W*(?:old|before|was|former|previous|legacy|deprecated|removed|retired|wrong|bad)\b")
+_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+\.) ")
+_LOOKED_BACK = 4000  # characters, for the head of a table or a list
 
 
 def is_shown_only(files: Files, path: str, offset: int) -> bool:
@@ -35,7 +39,24 @@ def is_shown_only(files: Files, path: str, offset: int) -> bool:
     before = text[max(offset - 200, 0) : offset].rpartition("\n")[2]
     if _HEDGE_BEFORE.search(before) or _HEDGE.search(before + text[offset : offset + 200].partition("\n")[0]):
         return True
+    *above, line = text[max(offset - _LOOKED_BACK, 0) : offset].split("\n")
+    if _is_in_column_of_former(above, line) or _is_in_quoted_example(above, line):
+        return True
     return any(start <= offset < end for start, end in files.once(_samples, path))
+
+
+def _is_in_column_of_former(above: list[str], line: str) -> bool:
+    """As in a table of old names and new ones."""
+    rows = list(takewhile(lambda row: row.lstrip().startswith("|"), [line, *reversed(above)]))
+    heads = rows[-1].split("|") if len(rows) > 2 else []
+    return any(map(_FORMER_COLUMN.match, heads[line.count("|") :][:1]))
+
+
+def _is_in_quoted_example(above: list[str], line: str) -> bool:
+    """In a quoted sentence, in a list that is introduced as examples. A path alone is quoted for the shell."""
+    is_quoted = line.count('"') % 2 and " " in line.rpartition('"')[2]
+    lead = next((other for other in reversed(above) if other.strip() and not _ITEM.match(other)), "")
+    return bool(is_quoted and _ITEM.match(line) and _INTRODUCTION.search(lead))
 
 
 def allows_for_absence(files: Files, path: str, name: str) -> bool:

@@ -1,5 +1,7 @@
 """Claude Code's JSON files: plugins, marketplaces, hooks and MCP servers."""
 
+from dataclasses import replace
+
 from catalog.dialects.claude import layout
 from catalog.dialects.claude.hooks import check_hooks, check_shell_command
 from catalog.dialects.claude.tables import RESERVED_MARKETPLACES
@@ -8,12 +10,12 @@ from catalog.dialects.kit.reader import Reader
 from catalog.model import Detail, Entry, Installation, Installer, Invocation, KeyPath, Lookup, Reference, Usage
 from catalog.rules.lint import DUPLICATE_NAME, IGNORED_SETTING
 from catalog.rules.references import MISSING_REFERENCE
-from catalog.rules.settings import INVALID_VALUE, UNKNOWN_KEY
+from catalog.rules.settings import INVALID_VALUE, MISSING_KEY, UNKNOWN_KEY, WRONG_TYPE
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.text import shell
 from catalog.text.suggest import nearest
-from catalog.tree.paths import basename, join
+from catalog.tree.paths import ancestors, basename, join
 
 _ADD = Installer(
     "Add the marketplace to Claude Code", "claude plugin marketplace add", in_chat="/plugin marketplace add"
@@ -117,8 +119,17 @@ def _trusted_by(market: str, files: Files) -> set[str]:
     return {market, *(name for document in own for name, _ in document.strings("allowCrossMarketplaceDependenciesOn"))}
 
 
-def _components(reader: Reader, document: Document, keys: KeyPath, root: str) -> None:
-    manifests.refer_to_components(reader, document, keys, lambda text: [] if "://" in text else [join(root, text)])
+def _components(reader: Reader, document: Document, keys: KeyPath, *roots: str) -> None:
+    manifests.refer_to_components(
+        reader, document, keys, lambda text: [] if "://" in text else [join(root, text) for root in roots]
+    )
+
+
+def _is_bmad_module(reader: Reader, document: Document, keys: KeyPath) -> bool:
+    """BMAD's installer reads marketplaces too, and counts an entry's skills from the marketplace's own folder."""
+    skills = [join(reader.scope, text) for text, _ in document.strings(*keys, "skills")]
+    places = {place for skill in skills for place in (join(skill, "assets"), *ancestors(skill))}
+    return any(reader.files.tree.is_file(join(place, "module-help.csv")) for place in sorted(places))
 
 
 def read_marketplace(reader: Reader) -> None:
@@ -139,6 +150,11 @@ def read_marketplace(reader: Reader) -> None:
         return folder is not None
 
     manifests.read_marketplace(reader, document, read_local, Installation(reader.host.name, reader.scope, _ADD))
+    entries = list(document.items("plugins"))
+    if entries and all(_is_bmad_module(reader, document, keys) for keys in entries):
+        # Its installer asks for none of Claude Code's forms, and nothing shows that Claude Code is meant too.
+        forms = (INVALID_VALUE.id, MISSING_KEY.id, UNKNOWN_KEY.id, WRONG_TYPE.id)
+        reader.findings = [replace(one, severity="note") if one.rule in forms else one for one in reader.findings]
 
 
 def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str, market: str) -> None:
@@ -153,7 +169,7 @@ def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str,
         reader.refer(Reference(source, span, "member", "error", paths=(folder,), declared=True))
         return
     manifest = reader.files.document(join(folder, layout.MANIFEST))
-    _components(reader, document, keys, folder)
+    _components(reader, document, keys, folder, *([reader.scope] if _is_bmad_module(reader, document, keys) else ()))
     for key in ("hooks", "mcpServers"):
         programs.scan_programs(reader, document, (*keys, key), root=folder)
     if not reader.files.tree.is_file(manifest.source.path):

@@ -24,6 +24,8 @@ _NO_TOOLS = IGNORED_SETTING.fault(
     "Cursor has no `tools` key, so this agent gets every tool",
     "Remove it; `readonly: true` stops edits.",
 )
+_SHELL = re.compile(r"(?i)\b(?:bash|shell|terminal)\b(?!\()")
+_WRITING = re.compile(r"(?i)\b(?:write|edit)\b(?!\()")
 _STAND_IN = re.compile(r"(?:file(?:[-_]?(?:name|path))?|path|name|link|url)(?:\.ext)?", re.IGNORECASE)
 _QUOTED_GLOBS = IGNORED_SETTING.fault(
     "cursor-quoted-globs",
@@ -37,7 +39,10 @@ def read_callable(reader: Reader) -> None:
     kind = reader.claim.kind
     document = read_header(reader, _AGENT, validate=kind == "agent")
     if kind == "agent" and "tools" in document.mapping():
-        reader.report(_NO_TOOLS, document.key_span("tools"), "note" if document.get("readonly") is True else None)
+        # A list that has a shell and a way to write was not meant to confine the agent.
+        listed = str(document.get("tools"))
+        is_harmless = document.get("readonly") is True or bool(_SHELL.search(listed) and _WRITING.search(listed))
+        reader.report(_NO_TOOLS, document.key_span("tools"), "note" if is_harmless else None)
     reader.project_links()
     scan_names(reader)
     name = (document.text("name") if kind == "agent" or reader.claim.form == "plugin" else "") or stem(reader.path)

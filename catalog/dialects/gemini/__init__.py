@@ -275,14 +275,14 @@ def _read_skill(reader: Reader) -> None:
 
 
 def _check_twins(reader: Reader, document: Document, name: str) -> None:
-    """A skill shares its name with the commands beside it, and with the skills of the shared folder."""
-    if reader.claim.bare or reader.claim.misplaced:
+    """A project's skill shares its name with commands, and with the shared folder's skills. An extension's has a prefix."""
+    if reader.claim.bare or reader.claim.misplaced or reader.claim.form:
         return
-    command = join(reader.scope, "" if reader.claim.form else ".gemini", "commands", f"{name}.toml")
+    command = join(reader.scope, ".gemini/commands", f"{name}.toml")
     shared = join(reader.scope, ".agents/skills", name, "SKILL.md")
     if reader.files.tree.is_file(command):
         reader.report(NAME_TAKEN.about(Detail(name, other=command, cause=_BOTH_RENAMED)), document.span("name"))
-    elif not reader.claim.form and reader.files.source(shared).text not in ("", reader.text):
+    elif reader.files.source(shared).text not in ("", reader.text):
         reader.report(_SHADOWED.about(Detail(name, other=shared)), document.span("name"))
 
 
