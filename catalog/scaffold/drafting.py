@@ -19,7 +19,7 @@ from catalog.scaffold.languages import Note
 from catalog.scaffold.originals import ABILITIES, Originals
 from catalog.scaffold.prompt_inputs import PromptInputs, gather_inputs
 from catalog.scaffold.requirements import Requirements
-from catalog.scaffold.starters import FOLDER, Form, Starter
+from catalog.scaffold.starters import FOLDER, Starter, StarterForm
 from catalog.tree.base import Tree
 
 _INITIALS = frozenset({"ai", "api", "cli", "css", "html", "json", "pdf", "pr", "qa", "seo", "sql", "ui", "ux"})
@@ -41,7 +41,9 @@ class DraftText(NamedTuple):
     notes: list[Note]
 
 
-def draft(wanted: Requirements, starter: Starter, form: Form, tree: Tree | None, ask: Ask | None = None) -> DraftText:
+def draft(
+    wanted: Requirements, starter: Starter, form: StarterForm, tree: Tree | None, ask: Ask | None = None
+) -> DraftText:
     prose = Escaper(form)
     context = gather_inputs(wanted, form, prose, tree)
     job = job_of(wanted.description)

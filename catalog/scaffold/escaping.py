@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import partial
 
 from catalog.scaffold.languages import Note
-from catalog.scaffold.starters import Form, starters
+from catalog.scaffold.starters import StarterForm, starters
 
 
 class Escaper:
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: StarterForm) -> None:
         self.notes: list[Note] = []
         self._own = form.placeholders.get("input", "<input>")
         self._any = "|".join(starter.input_pattern for starter in starters().values() if starter.input_pattern)

@@ -10,7 +10,7 @@ from catalog.port.tool_mapping import tool_for
 from catalog.scaffold.action_needs import Needs, needs
 from catalog.scaffold.description_needs import JobNeeds
 from catalog.scaffold.languages import Note
-from catalog.scaffold.starters import Form, Starter, starters
+from catalog.scaffold.starters import Starter, StarterForm, starters
 
 ASKED_FOR = Note("asked_for")
 GUESSED = Note("guessed")
@@ -22,7 +22,7 @@ Reason = str | Note  # an action, or one of the three above
 @dataclass
 class Grants:
     starter: Starter
-    form: Form
+    form: StarterForm
     ask: Ask | None = None
     reasons: dict[str, list[Reason]] = field(default_factory=dict)  # by tool, in the order earned
     renamed: dict[str, str] = field(default_factory=dict)  # a wrong name in an action, to the host's own

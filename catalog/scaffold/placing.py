@@ -12,7 +12,7 @@ from catalog.model import Catalog, CatalogError, Entry
 from catalog.port.naming import placed
 from catalog.scaffold.languages import Note
 from catalog.scaffold.requirements import NAME_LENGTH, Requirements
-from catalog.scaffold.starters import Form, Starter, starters
+from catalog.scaffold.starters import Starter, StarterForm, starters
 from catalog.text.suggest import nearest
 from catalog.text.wording import series
 from catalog.tree.base import Tree
@@ -22,7 +22,7 @@ DEFAULT_TYPE = "command"
 _CALLED_BY_NAME = ("agent", "command", "skill")
 
 
-def choose(wanted: Requirements, catalog: Catalog, tree: Tree, root: Path) -> tuple[Starter, Form, list[Note]]:
+def choose(wanted: Requirements, catalog: Catalog, tree: Tree, root: Path) -> tuple[Starter, StarterForm, list[Note]]:
     starter, notes = (_named(wanted.host), []) if wanted.host else _detected(wanted.type, catalog, tree, root)
     if form := starter.types.get(wanted.type or DEFAULT_TYPE):
         return starter, form, notes
@@ -89,7 +89,7 @@ class FileLocation:
     root: Path
     tree: Tree
     starter: Starter
-    form: Form
+    form: StarterForm
 
     @property
     def in_package(self) -> bool:

@@ -10,7 +10,7 @@ from catalog.scaffold.escaping import Escaper
 from catalog.scaffold.languages import Note
 from catalog.scaffold.markdown_text import code_span
 from catalog.scaffold.requirements import Requirements
-from catalog.scaffold.starters import Form
+from catalog.scaffold.starters import StarterForm
 from catalog.tree.base import Tree, Unreadable
 from catalog.tree.paths import join, leaves_root
 
@@ -27,7 +27,7 @@ class PromptInputs:
     notes: list[Note] = field(default_factory=list)
 
 
-def gather_inputs(wanted: Requirements, form: Form, prose: Escaper, tree: Tree | None) -> PromptInputs:
+def gather_inputs(wanted: Requirements, form: StarterForm, prose: Escaper, tree: Tree | None) -> PromptInputs:
     """`tree` is None when the prompt will run in other projects, whose files we cannot see."""
     context = PromptInputs()
     for given in wanted.files:
@@ -63,12 +63,12 @@ def gather_inputs(wanted: Requirements, form: Form, prose: Escaper, tree: Tree |
     return context
 
 
-def _is_shell_text(action: str, form: Form) -> bool:
+def _is_shell_text(action: str, form: StarterForm) -> bool:
     opener = form.placeholders.get("shell", "").partition("command")[0]
     return bool(shell_command(action) or "shell" in needs(action).roles or (opener and opener in action))
 
 
-def _embeds_file(path: str, form: Form, tree: Tree | None) -> bool:
+def _embeds_file(path: str, form: StarterForm, tree: Tree | None) -> bool:
     if not (tree and "file" in form.placeholders and _PLAIN_PATH.fullmatch(path) and tree.is_file(path)):
         return False
     try:
@@ -77,7 +77,7 @@ def _embeds_file(path: str, form: Form, tree: Tree | None) -> bool:
         return False
 
 
-def _embed_shell(command: str, context: PromptInputs, form: Form, prose: Escaper) -> bool:
+def _embed_shell(command: str, context: PromptInputs, form: StarterForm, prose: Escaper) -> bool:
     written = prose.with_own_placeholder(command)
     if not _balanced(command):
         context.notes.append(Note("braces", {"command": command}))

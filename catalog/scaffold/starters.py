@@ -23,7 +23,7 @@ _USUAL_START: dict[str, tuple[Started, str]] = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Form:
+class StarterForm:
     """One type of definition on one host."""
 
     type: str
@@ -52,7 +52,7 @@ class Form:
 class Starter:
     dialect: str
     label: str
-    types: Mapping[str, Form]
+    types: Mapping[str, StarterForm]
     other_folders: Sequence[str] = ()  # used in place of `folder` where one exists
     folder_is_shared: bool = False  # having the folder is no sign of using the host
     needs_folder: bool = False  # having definitions of the dialect is no sign either, without the folder
@@ -85,9 +85,9 @@ def starters() -> dict[str, Starter]:
     return found
 
 
-def _form(host: Host, kind: str) -> Form:
+def _form(host: Host, kind: str) -> StarterForm:
     started, call = _USUAL_START[kind]
-    form = Form(type=kind, started=started, call=call)
+    form = StarterForm(type=kind, started=started, call=call)
     if (written := host.writing.forms.get(kind)) is None:
         return form
     marks = written.placeholders
@@ -111,5 +111,5 @@ def _form(host: Host, kind: str) -> Form:
     )
 
 
-def _with_link(form: Form) -> Form:
+def _with_link(form: StarterForm) -> StarterForm:
     return replace(form, placeholders={**form.placeholders, "file": "[name](path)"}) if form.file_link else form

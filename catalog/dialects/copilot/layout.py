@@ -22,7 +22,7 @@ class Offer(NamedTuple):
     root: str  # the marketplace's folder
 
 
-class Plugin(NamedTuple):
+class PluginFolder(NamedTuple):
     name: str
     manifest: str  # empty where a marketplace's entry stands in
     is_standard: bool = False  # of the Agent Plugins standard
@@ -70,10 +70,12 @@ def offers(files: Files) -> dict[str, Offer]:
     return found
 
 
-def plugins(files: Files) -> dict[str, Plugin]:
+def plugins(files: Files) -> dict[str, PluginFolder]:
     offered = files.once(offers)
     found = {
-        root: Plugin(offer.name, "") for root, offer in offered.items() if root and not hosts_with_manifest(files, root)
+        root: PluginFolder(offer.name, "")
+        for root, offer in offered.items()
+        if root and not hosts_with_manifest(files, root)
     }
     for root in dict.fromkeys(map(manifest_root, files.tree.named("plugin.json"))):
         paths = (path for name in _MANIFESTS if files.tree.is_file(path := join(root, name)))
@@ -82,7 +84,7 @@ def plugins(files: Files) -> dict[str, Plugin]:
             is_standard = not is_own and follows_standard(files, path)
             is_sure = is_own or is_standard or root in offered
             if not re.fullmatch(r"\..*-plugin", basename(root)) and (is_sure or _looks_like_plugin(files, path)):
-                found[root] = Plugin(files.document(path).text("name"), path, is_standard, is_sure)
+                found[root] = PluginFolder(files.document(path).text("name"), path, is_standard, is_sure)
                 break
     return found
 

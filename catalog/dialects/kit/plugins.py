@@ -25,7 +25,7 @@ _OVERLAY = ".codex-plugin/plugin.json"
 _STANDARD_PLACES = {"skill": "skills", "mcp-server": "mcp.json"}
 
 
-class Listing(NamedTuple):
+class MarketplaceEntry(NamedTuple):
     """A marketplace's entry for a plugin that lies in this tree."""
 
     path: str
@@ -68,15 +68,17 @@ def listed_folder(document: Document, keys: KeyPath, root: str) -> str | None:
     return join(root, "" if is_prefixed else base, source)
 
 
-def listings(files: Files, endings: tuple[str, ...]) -> dict[str, Listing]:
+def listings(files: Files, endings: tuple[str, ...]) -> dict[str, MarketplaceEntry]:
     """Each folder that a marketplace at one of these paths offers, with its first entry. Ask through `files.once`."""
-    found: dict[str, Listing] = {}
+    found: dict[str, MarketplaceEntry] = {}
     for root, path in files_at(files, endings):
         document = files.document(path)
         for keys in document.items("plugins"):
             folder = listed_folder(document, keys, root)
             if folder is not None and files.tree.is_folder(folder):
-                found.setdefault(folder, Listing(path, keys, document.text(*keys, "name"), document.text("name")))
+                found.setdefault(
+                    folder, MarketplaceEntry(path, keys, document.text(*keys, "name"), document.text("name"))
+                )
     return found
 
 
