@@ -17,7 +17,7 @@ from catalog.dialects.kit.skills import OPEN_HEADER, claim_skill
 from catalog.dialects.kit.tools import listed, row, table
 from catalog.dialects.kit.writing import Form, Writing, skill_form
 from catalog.model import Abilities, Entry, Outline, Placement, phrase
-from catalog.rules.parsing import MISSING_HEADER, UNCLOSED_HEADER
+from catalog.rules.parsing import BAD_HEADER_MARKER, MISSING_HEADER, UNCLOSED_HEADER
 from catalog.rules.settings import INVALID_VALUE
 from catalog.syntax import header, yaml
 from catalog.syntax.document import Document
@@ -180,6 +180,10 @@ def _read_skill(reader: Reader) -> None:
 
 def _read_workflow(reader: Reader) -> None:
     reader.add(command_entry(reader, ".clinerules/workflows/", f"/{{}}.{reader.path.rpartition('.')[2]}"))
+    # Cline reads no header in a workflow, so a faulty one loses nothing.
+    reader.findings = [
+        replace(one, severity="note") if one.rule == BAD_HEADER_MARKER.id else one for one in reader.findings
+    ]
 
 
 _READERS: Readers = {

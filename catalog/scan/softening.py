@@ -4,10 +4,13 @@ from dataclasses import replace
 
 from catalog.dialects.kit.loose_files import is_companion, is_set_aside, is_template
 from catalog.dialects.kit.reader import Reader
+from catalog.dialects.tool_files import tool_folder
 from catalog.model import Finding
 from catalog.rules.parsing import BAD_HEADER_MARKER
+from catalog.rules.settings import UNKNOWN_KEY, UNKNOWN_TOOL
 from catalog.syntax import header
 
+_NAMING_RULES = (UNKNOWN_KEY.id, UNKNOWN_TOOL.id)
 _KEPT = {"skill": ("error", "warning")}  # of a skill, a warning may mean that one of its hosts refuses it
 
 
@@ -26,12 +29,20 @@ def soften(reader: Reader) -> None:
         reader.findings = [one if one.rule == BAD_HEADER_MARKER.id else _noted(one) for one in reader.findings]
     elif claim.kind == "agent" and not reader.body_start and is_companion(reader.path, reader.files):
         reader.findings = [_noted(one) if one.severity == "warning" else one for one in reader.findings]
+    elif claim.bare and reader.host.is_program and _is_in_another_tools_folder(reader):
+        # Its host was guessed from its header, and the tool that loads it may have other names.
+        reader.findings = [_noted(one) if one.rule in _NAMING_RULES else one for one in reader.findings]
     elif claim.kind == "settings" and not reader.text.strip():  # nothing is lost
         reader.findings = list(map(_noted, reader.findings))
 
 
 def _noted(finding: Finding) -> Finding:
     return replace(finding, severity="note")
+
+
+def _is_in_another_tools_folder(reader: Reader) -> bool:
+    folder = tool_folder(reader.path, ())
+    return bool(folder) and folder not in reader.host.folders
 
 
 def _is_header_unseen(reader: Reader) -> bool:

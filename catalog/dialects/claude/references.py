@@ -4,14 +4,14 @@ import re
 
 from catalog.dialects.claude import layout
 from catalog.dialects.kit import programs, prose_references
-from catalog.dialects.kit.reader import Reader, is_placeholder
+from catalog.dialects.kit.reader import SKILL_FILE, Reader, is_placeholder
 from catalog.model import Detail, Lookup, Reference, Severity, Span
 from catalog.rules.lint import BAD_PLACEHOLDER
 from catalog.rules.references import MISSING_REFERENCE
 from catalog.syntax.document import Document
 from catalog.syntax.files import Files
 from catalog.text.suggest import nearest
-from catalog.tree.paths import join
+from catalog.tree.paths import ancestors, join
 
 _SUBAGENT_TYPE = re.compile(
     r"""subagent_type\\?["'`*]*(?:[ \t]*[:=][ \t]*| (?=["'`][\w:]+-))\**\\?(?:["'`]([^"'`\\\n]{1,100})\\?["'`]|([\w:.-]*\w)(?![\w(\[]))"""
@@ -59,6 +59,10 @@ def refer_to_agent(reader: Reader, name: str, span: Span, *, declared: bool = Fa
 
 
 def refer_to_skill(reader: Reader, name: str, span: Span, *, preloads: bool = False) -> None:
+    if reader.claim.bare and "/" in name:  # kits for other hosts name a nested skill by its path
+        paths = tuple(join(folder, "skills", name, SKILL_FILE) for folder in ancestors(reader.path))
+        reader.refer(Reference(name, span, "skill", "warning", paths=paths, declared=True, automatic=preloads))
+        return
     lookup = Lookup(name=name, kinds=("skill", "command"), scopes=reader.scopes, anywhere=True)
     severity: Severity = "error" if ":" in name else "warning"
     reader.refer(Reference(name, span, "skill", severity, lookup=lookup, declared=True, automatic=preloads))
