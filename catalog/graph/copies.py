@@ -1,9 +1,12 @@
 """Finds copies of one definition, identical or drifted. Only likely pairs are compared, so the work is not quadratic."""
 
 import zlib
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from catalog.model import Entry
@@ -13,7 +16,6 @@ DRIFT_FLOOR = 0.5
 _RENAMED_FLOOR = 0.8
 _SHORTEST_BODY = 20
 _NEIGHBOURS = 20
-_REMEMBERED = 16_384  # so that `serve` compares only what was edited
 
 
 class Copy(NamedTuple):
@@ -28,7 +30,7 @@ def find_copies(entries: Sequence[Entry]) -> dict[str, list[Copy]]:
         if len(entry.prompt.text) >= _SHORTEST_BODY:
             file = basename(entry.path or "").partition(".")[0]
             # Renamed copies are likely to share their few lowest line digests; namesakes are compared anyway.
-            lowest = _lowest_line_digests(entry.prompt.text)
+            lowest = tuple(_line_digests(entry.prompt.text)[:4])
             for key in dict.fromkeys((entry.name, entry.name if file.isupper() else file, lowest[:2], lowest[2:])):
                 blocks[key or number].append(number)
     pairs = {
@@ -38,12 +40,19 @@ def find_copies(entries: Sequence[Entry]) -> dict[str, list[Copy]]:
         for other in block[at + 1 : at + 1 + _NEIGHBOURS]
     }
     copies = defaultdict(list)
-    for first, second in sorted(pairs):
-        one, other = entries[first], entries[second]
-        identical, shared, length = _compared(one.prompt.text, other.prompt.text)
-        if shared >= DRIFT_FLOOR and (one.name == other.name or length > 2):
-            copies[one.id].append(Copy(other.id, identical, shared))
-            copies[other.id].append(Copy(one.id, identical, shared))
+    for first, own_pairs in groupby(sorted(pairs), key=itemgetter(0)):
+        one = entries[first]
+        lines = set(_line_digests(one.prompt.text))
+        for other in (entries[second] for _, second in own_pairs):
+            others = _line_digests(other.prompt.text)
+            common = len(lines.intersection(others))
+            shared = common / (len(lines) + len(others) - common or 1)
+            identical = one.prompt.text == other.prompt.text or (
+                shared == 1 and one.prompt.text.split() == other.prompt.text.split()
+            )
+            if shared >= DRIFT_FLOOR and (one.name == other.name or len(lines) > 2):
+                copies[one.id].append(Copy(other.id, identical, shared))
+                copies[other.id].append(Copy(one.id, identical, shared))
     return dict(copies)
 
 
@@ -75,19 +84,8 @@ def _is_interchangeable(one: Entry, other: Entry, copy: Copy) -> bool:
     return one.kind == other.kind and (one.name == other.name or len(set(names)) == 1 or is_renamed)
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _lowest_line_digests(text: str) -> tuple[int, ...]:
-    return tuple(sorted(map(zlib.crc32, _lines(text)))[:4])
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def _compared(one: str, other: str) -> tuple[bool, float, int]:
-    """Whether they are identical, the share of lines that is in both, and how many lines the first has."""
-    lines, others = _lines(one), _lines(other)
-    shared = len(lines & others) / (len(lines | others) or 1)
-    return one == other or (shared == 1 and one.split() == other.split()), shared, len(lines)
-
-
-@lru_cache(maxsize=2 * _NEIGHBOURS)
-def _lines(text: str) -> set[bytes]:
-    return set(map(bytes.strip, text.encode("utf-8", "replace").split(b"\n"))) - {b"", b"```", b"---"}
+@lru_cache(maxsize=16_384)
+def _line_digests(text: str) -> Sequence[int]:
+    """Of the distinct lines, lowest first. They take far less room than the lines, and so can be kept."""
+    lines = set(map(bytes.strip, text.encode("utf-8", "replace").split(b"\n"))) - {b"", b"```", b"---"}
+    return array("I", sorted(set(map(zlib.crc32, lines))))
