@@ -54,13 +54,14 @@ def signal_edits(project: Project, watch_folder: Callable[[str], None]) -> None:
     def poll(seen: object) -> None:
         while True:
             started = time.monotonic()
-            if (now := _state(project)) != seen:
+            now = _state(project)
+            if has_changed := now != seen:
                 seen = now
                 signal_file.write_text(str(started))
             took = time.monotonic() - started
             time.sleep(took)  # a folder that never rests must not take a whole core
-            # The poll is for where no events come, as on some shared folders.
-            stirred.wait(max(_PAUSE, 20 * took))
+            # The poll is for where no events come, as on some shared folders. During a rebuild it would slow that down.
+            stirred.wait(max(_PAUSE, (60 if has_changed else 20) * took))
             stirred.clear()
 
     threading.Thread(target=poll, args=(_state(project),), daemon=True).start()

@@ -1,6 +1,8 @@
+import gc
 import signal
 import socket
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from catalog.session import without_collecting
 from catalog.watching import Watched, signal_edits
 
 _LOOPBACK = "127.0.0.1"
+_RELOAD_SECONDS = 0.5
 
 
 @click.command("serve")
@@ -48,10 +51,13 @@ def command(root: Path, port: int, open_browser: bool) -> None:
             terminal.say(f"{time.strftime('%X')} {' '.join(text.summary(catalog, catalog.findings))}", err=True)
 
         def rebuild() -> None:
+            gc.disable()
             try:
                 build()
             except (CatalogError, OSError) as error:
                 terminal.complain(f"{error}\nThe last good site is still being served.")
+            finally:
+                threading.Timer(_RELOAD_SECONDS, gc.enable).start()  # the browser gets its page first
 
         server = LiveReloadServer(rebuild, _LOOPBACK, port, folder, polling_interval=0.02)  # it polls one file
         server.build_delay = 0.02
