@@ -65,7 +65,7 @@ def test_after_random_edits_a_rebuild_equals_a_clean_build(tmp_path, monkeypatch
         monkeypatch.setattr(stored_session, "WORTH_STORING", dice.choice([0, 10**9]))  # so some are stale
         rebuilt = run(root, "build", "--out", tmp_path / "site")
         clean = run(root, "build", "--out", tmp_path / "clean", "--no-cache")
-        assert (rebuilt.code, rebuilt.out.replace("/site/", "/clean/")) == (clean.code, clean.out)
+        assert (rebuilt.code, rebuilt.out.replace("/site/index.html", "/clean/index.html")) == (clean.code, clean.out)
         assert snapshot(tmp_path / "site") == snapshot(tmp_path / "clean"), history[-2:]
         after = dice.choice(history) if dice.random() < 0.15 else edited(files, dice)
         history.append(after if can_be_files(after) else files)
