@@ -127,7 +127,7 @@ class Indexes:
         found = self._by_folder[folder]
         for folder in reversed(unknown):
             place = f"{self._root}/{folder}"
-            if os.path.exists(f"{place}/.git") and not os.path.islink(place):
+            if not os.path.islink(place) and os.path.exists(f"{place}/.git"):  # a link may lead out of the root
                 found = Index(Path(place)), ""
             elif found:
                 found = found[0], f"{found[1]}{basename(folder)}/"
