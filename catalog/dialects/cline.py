@@ -181,9 +181,7 @@ def _read_skill(reader: Reader) -> None:
 def _read_workflow(reader: Reader) -> None:
     reader.add(command_entry(reader, ".clinerules/workflows/", f"/{{}}.{reader.path.rpartition('.')[2]}"))
     # Cline reads no header in a workflow, so a faulty one loses nothing.
-    reader.findings = [
-        replace(one, severity="note") if one.rule == BAD_HEADER_MARKER.id else one for one in reader.findings
-    ]
+    reader.lower_to_notes(lambda one: one.rule == BAD_HEADER_MARKER.id)
 
 
 _READERS: Readers = {

@@ -124,7 +124,7 @@ def read(reader: Reader) -> None:
     )
     name = document.text("name") or folder_name(reader) or "skill"
     form = reader.claim.form
-    reader.findings = [replace(one, severity="note") if _depends_on_host(one, form) else one for one in reader.findings]
+    reader.lower_to_notes(lambda one: _depends_on_host(one, form))
     entry = skill_entry(reader, document, name, ".agents/skills/", _invocations(document, form, name))
     if form in _DROPPED_BY_CODEX:
         codex_skills.check_loads(reader, reader.path, _DROPPED_BY_CODEX[form])

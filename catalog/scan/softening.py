@@ -5,7 +5,6 @@ from dataclasses import replace
 from catalog.dialects.kit.loose_files import is_companion, is_set_aside, is_template
 from catalog.dialects.kit.reader import Reader
 from catalog.dialects.tool_files import tool_folder
-from catalog.model import Finding
 from catalog.rules.parsing import BAD_HEADER_MARKER
 from catalog.rules.settings import UNKNOWN_KEY, UNKNOWN_TOOL
 from catalog.syntax import header
@@ -20,24 +19,20 @@ def soften(reader: Reader) -> None:
         # Nobody means to load it. But a host that does find a template complains of it at every start.
         is_found = not (claim.bare or claim.misplaced) and is_template(reader.path, reader.files)
         kept = () if not is_found or _is_header_unseen(reader) else _KEPT.get(claim.kind, ("error",))
-        reader.findings = [one if one.severity in kept else _noted(one) for one in reader.findings]
+        reader.lower_to_notes(lambda one: one.severity not in kept)
         reader.entries = [
             replace(entry, references=tuple(one._replace(severity=one.severity and "note") for one in entry.references))
             for entry in reader.entries
         ]
     elif _is_header_unseen(reader):
-        reader.findings = [one if one.rule == BAD_HEADER_MARKER.id else _noted(one) for one in reader.findings]
+        reader.lower_to_notes(lambda one: one.rule != BAD_HEADER_MARKER.id)
     elif claim.kind == "agent" and not reader.body_start and is_companion(reader.path, reader.files):
-        reader.findings = [_noted(one) if one.severity == "warning" else one for one in reader.findings]
+        reader.lower_to_notes(lambda one: one.severity == "warning")
     elif claim.bare and reader.host.is_program and _is_in_another_tools_folder(reader):
         # Its host was guessed from its header, and the tool that loads it may have other names.
-        reader.findings = [_noted(one) if one.rule in _NAMING_RULES else one for one in reader.findings]
+        reader.lower_to_notes(lambda one: one.rule in _NAMING_RULES)
     elif claim.kind == "settings" and not reader.text.strip():  # nothing is lost
-        reader.findings = list(map(_noted, reader.findings))
-
-
-def _noted(finding: Finding) -> Finding:
-    return replace(finding, severity="note")
+        reader.lower_to_notes(lambda _: True)
 
 
 def _is_in_another_tools_folder(reader: Reader) -> bool:

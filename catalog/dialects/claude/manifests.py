@@ -1,7 +1,5 @@
 """Claude Code's JSON files: plugins, marketplaces, hooks and MCP servers."""
 
-from dataclasses import replace
-
 from catalog.dialects.claude import layout
 from catalog.dialects.claude.hooks import check_hooks, check_shell_command
 from catalog.dialects.claude.tables import RESERVED_MARKETPLACES
@@ -154,7 +152,7 @@ def read_marketplace(reader: Reader) -> None:
     if entries and all(_is_bmad_module(reader, document, keys) for keys in entries):
         # Its installer asks for none of Claude Code's forms, and nothing shows that Claude Code is meant too.
         forms = (INVALID_VALUE.id, MISSING_KEY.id, UNKNOWN_KEY.id, WRONG_TYPE.id)
-        reader.findings = [replace(one, severity="note") if one.rule in forms else one for one in reader.findings]
+        reader.lower_to_notes(lambda one: one.rule in forms)
 
 
 def _local_entry(reader: Reader, document: Document, keys: KeyPath, folder: str, market: str) -> None:

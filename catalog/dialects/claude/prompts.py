@@ -201,7 +201,7 @@ def _note_harmless_values(reader: Reader, document: Document) -> None:
     arguments = {keys: document.text(*keys, "name") for keys in document.items("arguments")}
     if not any(name and f"${name}" in reader.body for name in arguments.values()):
         harmless.update(arguments)
-    reader.findings = [replace(one, severity="note") if one.detail.keys in harmless else one for one in reader.findings]
+    reader.lower_to_notes(lambda one: one.detail.keys in harmless)
 
 
 def _callable_abilities(reader: Reader, document: Document) -> Abilities:

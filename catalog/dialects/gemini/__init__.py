@@ -250,14 +250,14 @@ def _read_doubtful_agent(reader: Reader) -> None:
     """What Gemini CLI would refuse is then only a matter of portability."""
     read_agent(reader)
     refusals = (UNKNOWN_KEY.id, UNKNOWN_TOOL.id, BAD_PLACEHOLDER.id)
-    reader.findings = [replace(one, severity="note") if one.rule in refusals else one for one in reader.findings]
+    reader.lower_to_notes(lambda one: one.rule in refusals)
 
 
 def _read_doubtful_command(reader: Reader) -> None:
     """It lies in another host's plugin, which may have placeholders and commands of its own."""
     read_command(reader)
     guesses = (FOREIGN_PLACEHOLDER.id, DUPLICATE_NAME.id)
-    reader.findings = [replace(one, severity="note") if one.rule in guesses else one for one in reader.findings]
+    reader.lower_to_notes(lambda one: one.rule in guesses)
 
 
 def _lost_its_prompt(path: str, files: Files) -> bool:

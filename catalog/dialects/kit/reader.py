@@ -1,7 +1,7 @@
 """Collects what a dialect learns from one file: entries, references and faults."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from catalog import limits
@@ -212,6 +212,10 @@ class Reader:
             self.report(_WITHHELD.about(Detail(text, cause=refusal)), span)
         held = self.host.tools[name].capabilities
         return ToolUse(text=text, span=span, tool=name, capabilities=held, refusal=refusal.message if refusal else "")
+
+    def lower_to_notes(self, is_meant: Callable[[Finding], bool]) -> None:
+        """Among the findings so far."""
+        self.findings = [replace(one, severity="note") if is_meant(one) else one for one in self.findings]
 
     def unknown_tool(self, text: str, span: Span, severity: Severity, outcome: Fault, hint: str = "") -> ToolUse:
         listed = len(self.findings) <= limits.FINDINGS_PER_RULE_AND_FILE  # a search is wasted on the rest
