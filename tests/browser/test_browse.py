@@ -109,7 +109,7 @@ def test_a_long_list_of_values_has_a_filter_box(visit):
     box = page.get_by_label("Filter the list: Plugin or pack")
     box.press_sequentially("K-17")
     expect(page.locator("[name=plugin]")).to_have_count(1)
-    page.get_by_label("dock-17").check()
+    page.get_by_role("checkbox", name="dock-17").check()
     expect(page.locator(".cat-status")).to_have_text("11 results")
     expect(box).to_have_value("K-17")
     expect(page.get_by_label("Filter the list: Kind")).to_have_count(0)
